@@ -1,0 +1,79 @@
+"""Compiling kernels, and running them in threads over blocks of rows.
+
+Kernels are serial and release the GIL. Numba's own thread pools do not survive forks or Dask's threads.
+"""
+
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from conceptspace.errors import InputError
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Every fast-math flag but those that assume there is no NaN or infinity: NaN marks a blank.
+_FAST_MATH = {"nsz", "arcp", "contract", "afn", "reassoc"}
+
+
+def _compile(function: Function, **options: Any) -> Function:
+    options |= {"nogil": True, "error_model": "numpy"}
+    try:
+        return cast(Function, numba.njit(cache=True, **options)(function))
+    except RuntimeError:  # No cache folder is writable.
+        return cast(Function, numba.njit(**options)(function))
+
+
+def kernel(function: Function) -> Function:
+    """Compile a hot loop on first use. Its sums may be reordered."""
+    return _compile(function, fastmath=_FAST_MATH)
+
+
+def exact_kernel(function: Function) -> Function:
+    """Compile a hot loop whose ties or limits depend on exact IEEE arithmetic."""
+    return _compile(function)
+
+
+def kernel_array(values: ArrayLike, dtype: DTypeLike = np.float64) -> NDArray[Any]:
+    """Return a writable C-ordered array, since any other layout would compile a kernel again."""
+    return np.require(values, dtype, ["C", "W", "E"])
+
+
+def thread_count(n_jobs: int | None) -> int:
+    """Threads for ``n_jobs``: None and -1 mean every core, -2 all but one."""
+    if n_jobs == 0:
+        raise InputError("n_jobs cannot be 0. Use None for every core.")
+    if n_jobs is not None and n_jobs > 0:
+        return n_jobs
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return max(1, cores + 1 + (n_jobs or -1))
+
+
+def map_threads(work: Callable[[Item], Result], items: Iterable[Item], n_jobs: int | None) -> list[Result]:
+    """Apply ``work`` to each item in threads, keeping the order."""
+    items = list(items)
+    threads = min(thread_count(n_jobs), len(items))
+    if threads <= 1:
+        return [work(item) for item in items]
+    pool = ThreadPoolExecutor(threads)
+    try:
+        return list(pool.map(work, items))
+    finally:
+        pool.shutdown(cancel_futures=True)  # Ctrl-C must not wait for the queue.
+
+
+def map_blocks(
+    work: Callable[[slice], Result], n_rows: int, n_jobs: int | None, block_rows: int = 2048
+) -> list[Result]:
+    """Apply ``work`` to consecutive slices of the rows.
+
+    The slices do not depend on ``n_jobs``, so neither do sums taken over the results.
+    """
+    starts = range(0, max(n_rows, 1), block_rows)
+    return map_threads(work, (slice(start, min(start + block_rows, n_rows)) for start in starts), n_jobs)

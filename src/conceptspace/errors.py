@@ -1,0 +1,5 @@
+"""The error that bad input raises."""
+
+
+class InputError(ValueError):
+    """Something the user gave cannot be used. The message names the cause and, where there is one, the fix."""

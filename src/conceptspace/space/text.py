@@ -1,0 +1,36 @@
+"""When two pieces of users' text mean the same, and when a text column only names its rows."""
+
+import difflib
+import unicodedata
+from collections.abc import Iterable
+
+from conceptspace._typing import Ints
+from conceptspace.errors import InputError
+
+
+def fold(text: str) -> str:
+    """The key under which spellings that differ only by case or spaces meet."""
+    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
+
+
+def find_name(wanted: str, names: Iterable[str], what: str = "column") -> str:
+    """Return the one of ``names`` that ``wanted`` means, or raise an error that offers the nearest."""
+    names = list(names)
+    if wanted in names:
+        return wanted
+    alike = [name for name in names if fold(name) == fold(wanted)]
+    if len(alike) == 1:
+        return alike[0]
+    if nearest := alike or difflib.get_close_matches(wanted, names, n=1):
+        hint = f"Did you mean {' or '.join(map(repr, nearest))}?"
+    else:
+        hint = f"There are: {', '.join(map(repr, names[:12]))}{', …' if len(names) > 12 else '.'}"
+    raise InputError(f"There is no {what} {wanted!r}. {hint}")
+
+
+def names_its_rows(counts: Ints) -> bool:
+    """Whether a text column whose distinct values occur ``counts`` times is an id or free text."""
+    filled = int(counts.sum())
+    if len(counts) == filled:
+        return filled >= 5
+    return len(counts) >= 20 and len(counts) > 0.4 * filled
