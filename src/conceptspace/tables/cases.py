@@ -1,0 +1,119 @@
+"""Reading a table to classify, in batches, by the kinds that a model learnt."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from conceptspace.errors import InputError
+from conceptspace.tables.cells import CellReader, Column
+from conceptspace.tables.examples import row_ids
+from conceptspace.tables.labels import tidy_labels
+from conceptspace.tables.options import Conventions, Kind, ReadOptions
+from conceptspace.tables.report import stray_note
+from conceptspace.tables.source import empty_rows, ends_with_total, match_columns, open_table, plain_errors
+
+
+@dataclass(frozen=True)
+class Cases:
+    """Consecutive rows of a table."""
+
+    #: The id column as text, or ``row`` counting from 1 through the whole file.
+    ids: pl.Series
+    #: The model's columns, under its names and in its order.
+    features: pl.DataFrame
+    #: Int64 if every label in the batch is an integer, and text otherwise.
+    labels: pl.Series | None
+    #: What no earlier batch has said.
+    notes: tuple[str, ...]
+
+
+def read_cases(
+    path: str | os.PathLike[str],
+    kinds: Mapping[str, Kind],
+    *,
+    id_column: str | None = None,
+    label: str | None = None,
+    options: ReadOptions = ReadOptions(),  # noqa: B008
+    conventions: Conventions | None = None,
+) -> Iterator[Cases]:
+    """Yield a table's rows in order, in at least one batch. Memory does not grow with CSV or Parquet files.
+
+    ``kinds`` and ``conventions`` are those of the ``Examples`` that the model learnt from.
+    """
+    notes: list[str] = []
+    said: set[str] = set()
+    learnt = conventions or Conventions()
+    wanted = [*kinds, *(name for name in (id_column, label) if name is not None)]
+    with plain_errors(Path(path)):
+        grid = open_table(Path(path), options, wanted, notes)
+        found = match_columns(kinds, grid.header)
+        for name in wanted[len(kinds) :]:
+            found |= match_columns([name], grid.header)
+        grid.header.check_distinct(set(found.values()))
+        reader = CellReader(options, learnt, grid.separator, notes)
+        batches = grid.batches
+        if grid.separator:
+            batches = _without_padding(batches, keep_inner=id_column is None, notes=notes)
+        rows = 0
+        for batch in batches:
+            if batch.is_empty():
+                continue
+            ids = row_ids(batch, None if id_column is None else found[id_column], rows)
+            if ends_with_total(batch):
+                notes.append(f"Row {rows + batch.height} seems to sum up the others, but was read as a case.")
+            cells = pl.DataFrame({name: batch[column] for name, column in found.items()})
+            reader.start(cells)
+            features = []
+            for name, kind in kinds.items():
+                column = reader.read(cells[name], kind, learnt.units.get(name), learnt.literal.get(name, ()))
+                if column.strays:
+                    if rows == 0:
+                        _check_kind(column)
+                    notes.append(stray_note(column, rows))
+                features.append(column.values)
+            labels = None
+            if label is not None:
+                text = reader.read(cells[label], "category", literal=learnt.literal.get(label, ())).values
+                labels = tidy_labels(text, notes)
+            fresh = tuple(note for note in dict.fromkeys(notes) if note not in said)
+            said.update(fresh)
+            notes.clear()
+            rows += batch.height
+            yield Cases(ids, pl.DataFrame(features), labels, fresh)
+    if rows == 0:
+        raise InputError("The table has column names but no rows.")
+
+
+def _without_padding(
+    batches: Iterable[pl.DataFrame], keep_inner: bool, notes: list[str]
+) -> Iterator[pl.DataFrame]:
+    """Skip the rows of bare separators that spreadsheets leave.
+
+    Where rows are known only by position, those inside the table are cases with nothing measured.
+    """
+    waiting = 0
+    for batch in batches:
+        filled = (~empty_rows(batch)).arg_true()
+        end = filled[-1] + 1 if filled.len() else 0
+        if skipped := batch.height - (end if keep_inner else filled.len()):
+            notes.append(f"Skipped {skipped:,} empty {'row' if skipped == 1 else 'rows'}.")
+        if not keep_inner:
+            yield batch[filled] if skipped else batch
+            continue
+        if end:
+            yield pl.concat([batch.clear(waiting), batch[:end]])
+            waiting = 0
+        waiting += skipped
+
+
+def _check_kind(column: Column) -> None:
+    """Refuse a column that plainly holds something else than it did in learning."""
+    if len(column.strays) > 4 * column.values.count() and len(set(column.strays)) >= 3:
+        what = "yes or no" if column.kind == "boolean" else f"{column.kind}s"
+        raise InputError(
+            f"The model learnt {column.values.name!r} as {what}, but here it holds {column.strays[0]!r} "
+            f"(row {column.stray_positions[0] + 1}) and the like."
+        )

@@ -1,0 +1,172 @@
+"""Turning a column of cells into values of one kind, the same way in learning and in classifying."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from conceptspace.errors import InputError
+from conceptspace.tables import dates, numbers, words
+from conceptspace.tables.options import Conventions, Kind, ReadOptions
+
+#: How many cells of each column are asked how the file writes numbers and dates.
+_SAMPLE_ROWS = 2_000
+
+
+@dataclass(frozen=True)
+class Column:
+    """The values of a column, null where a cell is blank or was not understood."""
+
+    kind: Kind
+    values: pl.Series
+    #: The cells that were not understood, and their positions from 0.
+    strays: Sequence[str] = ()
+    stray_positions: Sequence[int] = ()
+
+
+class CellReader:
+    """Reads the columns of one file, batch by batch, and keeps what they show about how it is written."""
+
+    def __init__(self, options: ReadOptions, learnt: Conventions, separator: str, notes: list[str]) -> None:
+        self.options = options
+        self.learnt = learnt
+        self.separator = separator
+        self.notes = notes
+        self.blank = tuple(dict.fromkeys(word.strip() for word in (*learnt.blank, *options.blank)))
+        self.decimal: str | None = None
+        self.date_order: str | None = None
+        self._blank_numbers = numbers.parse(pl.Series(self.blank, dtype=pl.String), ".").drop_nulls()
+        self._plain = pl.DataFrame()
+        self._sample = pl.Series(dtype=pl.String)
+        self._has_commas = False
+        self._shown: dict[str, str | None] = {}
+
+    def start(self, batch: pl.DataFrame) -> None:
+        """Take the next batch, whose columns may then be read."""
+        # One query casts every column at once, on all cores. Clean numbers need nothing more.
+        self._plain = batch.select(pl.col(pl.String).cast(pl.Float64, strict=False))
+        head = batch.head(_SAMPLE_ROWS).select(pl.col(pl.String))
+        if self._sample.is_empty() and head.width:
+            self._sample = pl.concat(head.get_columns(), rechunk=True).drop_nulls()
+            marked = self._sample.filter(self._sample.str.contains(",", literal=True))
+            self._has_commas = bool(marked.len() and numbers.marks_shown(marked)[","])
+
+    def read(
+        self, cells: pl.Series, kind: Kind, unit: str | None = None, literal: Sequence[str] = ()
+    ) -> Column:
+        """Read a column as ``kind``. Its numbers may carry ``unit``; ``literal`` spellings are not blank."""
+        if kind == "category":
+            blanks = [word for word in words.BLANK_WORDS if word not in literal]
+            text = words.without(self.text(cells), blanks)
+            return Column(kind, text.str.replace(r"^(-?[0-9]+)\.0+$", "${1}"))
+        if kind == "date" and cells.dtype in (pl.Date, pl.Datetime):
+            return Column(kind, cells.cast(pl.Datetime("us")))
+        if kind == "number" and (plain := self.plain_numbers(cells)) is not None:
+            return Column(kind, self._without_blank_numbers(plain))
+        text = words.without_blank_values(self.text(cells))
+        if kind == "number":
+            values = self._numbers(text, unit)
+        else:
+            values = self._dates(text) if kind == "date" else words.booleans(text)
+        missed = (values.is_null() & text.is_not_null()).arg_true()
+        if kind == "number":
+            values = self._without_blank_numbers(values)
+        return Column(kind, values, text.gather(missed).to_list(), missed.to_list())
+
+    def text(self, cells: pl.Series) -> pl.Series:
+        """The cells as tidy text, null where empty or named by --blank."""
+        text = words.as_text(cells)
+        return words.without(text, self.blank) if self.blank else text
+
+    def plain_numbers(self, cells: pl.Series) -> pl.Series | None:
+        """The column's values, if every filled cell is a finite number that can be read in only one way."""
+        if cells.dtype.is_numeric():
+            values = cells.cast(pl.Float64).fill_nan(None)
+        elif cells.dtype == pl.String:
+            values = self._plain[cells.name]
+            if values.null_count() != cells.null_count():
+                return None
+            commas = self._has_commas or "," in (self.options.decimal, self._learnt_decimal)
+            if (commas or self.separator == ";") and cells.str.contains(numbers.TWO_WAY).any():
+                return None
+        else:
+            return None
+        return values if values.is_finite().all() else None
+
+    @property
+    def _learnt_decimal(self) -> str | None:
+        return self.learnt.decimal if self.learnt.separator == self.separator else None
+
+    def _without_blank_numbers(self, values: pl.Series) -> pl.Series:
+        if self._blank_numbers.is_empty():
+            return values
+        return values.set(values.is_in(self._blank_numbers.to_list()).fill_null(False), None)
+
+    def _numbers(self, cells: pl.Series, unit: str | None) -> pl.Series:
+        text = numbers.tidy(cells)
+        if unit := unit or numbers.unit_in_name(cells.name):
+            bare = text.str.replace(unit, "", literal=True).str.strip_chars()
+            text = bare.zip_with((numbers.units_of(text) == unit).fill_null(False), text)
+        point, comma = numbers.parse(text, "."), numbers.parse(text, ",")
+        votes = Counter({".": point.count(), ",": comma.count()})
+        both = int((point.is_not_null() & comma.is_not_null()).sum())
+        mark = self.options.decimal or numbers.clear_winner(votes - Counter({".": both, ",": both}))
+        if (two_way := text.filter(point != comma)).len():
+            mark = mark or self._decimal_elsewhere(two_way)
+        if mark and text.str.contains(",", literal=True).any():
+            self.decimal = mark
+        values = comma.fill_null(point) if mark == "," else point.fill_null(comma)
+        if values.count() == 0:  # A column of 1 and 0 may have been saved as TRUE and FALSE.
+            return words.booleans(text).cast(pl.Float64)
+        return values
+
+    def _decimal_elsewhere(self, two_way: pl.Series) -> str:
+        """The decimal mark for a column that does not show its own."""
+        if "decimal" not in self._shown:
+            self._shown["decimal"] = numbers.clear_winner(numbers.marks_shown(self._sample))
+        commas = two_way.filter(two_way.str.contains(",", literal=True))
+        cell = (commas if commas.len() else two_way)[0]
+        # In a comma-separated file, a stray 1,5 in a remark is no reason to read 1.286 as 1286.
+        if self.separator == "," and commas.is_empty() and self._learnt_decimal != ",":
+            return "."
+        if shown := self._shown["decimal"]:
+            return shown
+        mark = self._learnt_decimal or (None if commas.len() else ".")
+        if mark is None:
+            raise InputError(
+                f"{cell!r} in the column {two_way.name!r} could be {cell.replace(',', '.')} or "
+                f"{cell.replace(',', '')}. Give --decimal comma for the first, or --decimal point."
+            )
+        value = numbers.parse(pl.Series([cell]), mark)[0]
+        self.notes.append(f"Read {cell!r} in {two_way.name!r} as {value:g} (--decimal changes that).")
+        return mark
+
+    def _dates(self, text: pl.Series) -> pl.Series:
+        distinct = text.drop_nulls().unique(maintain_order=True)
+        order = self.options.date_order or numbers.clear_winner(dates.orders_shown(distinct))
+        if order is None:
+            two_way = distinct.filter(dates.parse(distinct, "dmy") != dates.parse(distinct, "mdy"))
+            order = self._date_order_elsewhere(two_way) if two_way.len() else None
+        self.date_order = order or self.date_order
+        values = dates.parse(distinct, order or "dmy")
+        if distinct.is_empty():
+            return text.cast(pl.Datetime("us"))
+        return text.replace_strict(distinct, values, default=None)
+
+    def _date_order_elsewhere(self, two_way: pl.Series) -> str:
+        """The order of day and month for a column that does not show its own."""
+        if "order" not in self._shown:
+            self._shown["order"] = numbers.clear_winner(dates.orders_shown(self._sample))
+        if shown := self._shown["order"]:
+            return shown
+        if (order := self.learnt.date_order) is None:
+            raise InputError(
+                f"The date {two_way[0]!r} in the column {two_way.name!r} could be day or month first. "
+                "Give --date-order dmy or --date-order mdy."
+            )
+        self.notes.append(
+            f"Read {two_way[0]!r} in {two_way.name!r} with the {'day' if order == 'dmy' else 'month'} first, "
+            "as in learning (--date-order changes that)."
+        )
+        return order

@@ -1,0 +1,215 @@
+"""Reading a table to learn from."""
+
+import os
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import polars as pl
+
+from conceptspace.errors import InputError
+from conceptspace.tables import screening, words
+from conceptspace.tables.cells import CellReader, Column
+from conceptspace.tables.kinds import choose_kind, literal_blanks
+from conceptspace.tables.labels import check_labels, tidy_labels
+from conceptspace.tables.layout import Grid, Header
+from conceptspace.tables.options import MAX_CATEGORIES, Conventions, Kind, ReadOptions
+from conceptspace.tables.report import ColumnReport, Role, listing, report_column, stray_note
+from conceptspace.tables.source import empty_rows, ends_with_total, match_columns, open_table, plain_errors
+
+
+@dataclass(frozen=True)
+class Examples:
+    """A table read for learning. The frame and the series have the same rows, in the file's order."""
+
+    features: pl.DataFrame
+    #: Int64 or text; null for a row without a label.
+    labels: pl.Series | None
+    groups: pl.Series | None
+    #: The id column as text, or ``row`` counting from 1.
+    ids: pl.Series
+    columns: tuple[ColumnReport, ...]
+    notes: tuple[str, ...]
+    #: To store with the model and hand to ``read_cases``.
+    conventions: Conventions
+
+    @property
+    def kinds(self) -> dict[str, Kind]:
+        """The kind of each column of ``features``."""
+        return {column.name: column.kind for column in self.columns if column.role == "used"}
+
+
+def read_examples(
+    path: str | os.PathLike[str],
+    *,
+    label: str | None,
+    id_column: str | None = None,
+    ignore: Iterable[str] = (),
+    group: str | None = None,
+    keep: Iterable[str] = (),
+    options: ReadOptions = ReadOptions(),  # noqa: B008
+) -> Examples:
+    """Read a whole table. Columns that would mislead a learner are left out, unless named in ``keep``.
+
+    ``features`` has no columns if none is fit to learn from; ``columns`` and ``notes`` then say why.
+    """
+    notes: list[str] = []
+    ignore, keep = list(ignore), list(keep)
+    named = [name for name in (label, id_column, group) if name is not None]
+    with plain_errors(Path(path)):
+        grid = open_table(Path(path), options, named, notes)
+
+        def found(names: Iterable[str | None]) -> list[str]:
+            return list(match_columns((name for name in names if name is not None), grid.header).values())
+
+        asked: dict[Role, list[str]] = {
+            "ignored": found(ignore),
+            "group": found([group]),
+            "id": found([id_column]),
+            "label": found([label]),
+        }
+        roles = {name: role for role, names in asked.items() for name in names}
+        if any(name in asked[role] for name in asked["label"] for role in ("ignored", "group", "id")):
+            raise InputError(f"The label {label!r} cannot also be ignored, the id or the group.")
+        grid.header.check_distinct({name for name in grid.header.repeated if roles.get(name) != "ignored"})
+        declared: dict[str, Kind] = dict.fromkeys(found(options.category), "category")
+        declared |= dict.fromkeys(found(options.number), "number")
+        kept = found(keep)
+        frame = _data_rows(grid, notes)
+
+    reader = CellReader(options, Conventions(), grid.separator, notes)
+    columns, conventions = _read_columns(frame, reader, roles, declared)
+    labels = None
+    for name in asked["label"]:
+        labels = tidy_labels(columns[name].values, notes)
+        check_labels(labels, declared.get(name) == "category")
+        columns[name] = Column("category", labels.cast(pl.String))
+        if unlabelled := labels.null_count():
+            rows = (
+                "1 row has no label and is"
+                if unlabelled == 1
+                else f"{unlabelled:,} rows have no label and are"
+            )
+            notes.append(f"{rows} not learnt from.")
+
+    candidates = {name: column for name, column in columns.items() if name not in roles}
+    reasons = _screen(candidates, labels, grid.header, {*kept, *declared}, notes)
+    used = [name for name in candidates if name not in reasons]
+    reports = tuple(
+        report_column(
+            column, roles.get(name, "left out" if name in reasons else "used"), reasons.get(name, "")
+        )
+        for name, column in columns.items()
+        if name not in grid.header.unnamed or column.values.count()
+    )
+    return Examples(
+        features=pl.DataFrame([columns[name].values for name in used]),
+        labels=labels,
+        groups=words.merge_spellings(reader.text(frame[asked["group"][0]]))[0] if group is not None else None,
+        ids=row_ids(frame, asked["id"][0] if id_column is not None else None),
+        columns=reports,
+        notes=tuple(dict.fromkeys(notes)),
+        conventions=replace(
+            conventions,
+            literal={
+                name: kept for name, kept in conventions.literal.items() if name in (*used, *asked["label"])
+            },
+            units={name: unit for name, unit in conventions.units.items() if name in used},
+        ),
+    )
+
+
+def row_ids(frame: pl.DataFrame, id_column: str | None, rows_before: int = 0) -> pl.Series:
+    """The id column as text, or the rows' numbers."""
+    if id_column is not None:
+        return words.as_text(frame[id_column])
+    return pl.int_range(rows_before + 1, rows_before + frame.height + 1, eager=True).rename("row")
+
+
+def _data_rows(grid: Grid, notes: list[str]) -> pl.DataFrame:
+    batches = [batch.filter(~empty_rows(batch)) for batch in grid.batches]
+    if not any(batch.height for batch in batches):
+        raise InputError("The table has column names but no rows.")
+    frame = pl.concat(batches)
+    if ends_with_total(frame):
+        notes.append("Skipped the last row, which sums up the others.")
+        return frame.head(-1)
+    return frame
+
+
+def _read_columns(
+    frame: pl.DataFrame, reader: CellReader, roles: dict[str, Role], declared: dict[str, Kind]
+) -> tuple[dict[str, Column], Conventions]:
+    reader.start(frame)
+    kinds: dict[str, Kind] = {}
+    units = {}
+    for cells in frame:
+        kind, unit = ("category", None) if cells.name in roles else choose_kind(cells, reader)
+        kinds[cells.name] = kind if cells.name in roles else declared.get(cells.name, kind)
+        if unit and kinds[cells.name] == "number":
+            units[cells.name] = unit
+    na_is_blank = any(
+        cells.dtype == pl.String and kinds[cells.name] == "number" and (cells == "NA").any()
+        for cells in frame
+    )
+    columns, literal = {}, {}
+    for cells in frame:
+        name, kind = cells.name, kinds[cells.name]
+        spelt: tuple[str, ...] = ()
+        if kind == "category":
+            values = set(reader.text(cells.unique()))
+            present = [word for word in words.BLANK_WORDS if word in values]
+            chosen = present if declared.get(name) == "category" else literal_blanks(cells, na_is_blank)
+            spelt = tuple(word for word in present if word in chosen)
+            if roles.get(name, "label") == "label":
+                reader.notes.extend(_blank_note(name, word, word in spelt) for word in present)
+        column = reader.read(cells, kind, units.get(name), spelt)
+        if kind == "category" and name not in roles:
+            column = Column(kind, words.merge_spellings(column.values)[0])
+        columns[name] = column
+        if spelt:
+            literal[name] = spelt
+    return columns, Conventions(
+        reader.separator, reader.decimal, reader.date_order, reader.blank, literal, units
+    )
+
+
+def _blank_note(name: str, word: str, is_value: bool) -> str:
+    if is_value:
+        return f"In {name!r}, {word!r} was read as a value (--blank {word!r} makes it a blank)."
+    return f"In {name!r}, {word!r} was read as a blank (--category {name!r} makes it a value)."
+
+
+def _screen(
+    candidates: dict[str, Column],
+    labels: pl.Series | None,
+    header: Header,
+    keep: Collection[str],
+    notes: list[str],
+) -> dict[str, str]:
+    """Return the reason for each column that is left out, and note what is doubtful about the rest."""
+    reasons = {}
+    for name, column in candidates.items():
+        saved_index = (
+            name == header.names[0] and name in header.unnamed and len(header.unnamed) < len(candidates)
+        )
+        if name in keep and column.values.count():
+            if column.kind == "category" and (count := column.values.n_unique()) > MAX_CATEGORIES:
+                raise InputError(f"{name!r} has {count:,} categories, and the limit is {MAX_CATEGORIES:,}.")
+        elif reason := screening.reason_to_leave_out(column, labels, saved_index):
+            reasons[name] = reason
+    if len(candidates) == 1 and set(reasons.values()) <= {screening.COUNTER, screening.RECODES}:
+        reasons = {}  # The only column there is must be the one that was meant.
+    by_reason: dict[str, list[str]] = {}
+    for name, column in candidates.items():
+        if name in reasons:
+            if name not in header.unnamed or column.values.count():
+                by_reason.setdefault(reasons[name], []).append(repr(name))
+        elif labels is not None and column.kind == "category" and screening.gives_away(column.values, labels):
+            notes.append(f"{name!r} alone gives the label away. If new cases will not have it, --ignore it.")
+        if column.strays:
+            notes.append(stray_note(column))
+    for reason, names in by_reason.items():
+        clause = reason if len(names) == 1 else reason.replace("it", "each", 1)
+        notes.append(f"Left out {listing(names)}: {clause}.")
+    return reasons

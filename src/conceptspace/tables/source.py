@@ -1,0 +1,107 @@
+"""Opening a table of any format, and finding its columns by name."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import polars as pl
+
+from conceptspace.errors import InputError
+from conceptspace.space.text import find_name, fold
+from conceptspace.tables.delimited import open_delimited
+from conceptspace.tables.layout import Grid, Header
+from conceptspace.tables.options import ReadOptions
+
+BATCH_CELLS = 1_000_000
+
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_TOTAL = re.compile(r"(grand )?totals?|sum|summe|gesamt|mean|average")
+
+
+def open_table(path: Path, options: ReadOptions, wanted: Collection[str], notes: list[str]) -> Grid:
+    """Open a file by what it holds, whatever its suffix. ``wanted`` helps to find the sheet and header."""
+    if not path.is_file():
+        problem = "is not an ordinary file" if path.exists() else "does not exist"
+        raise InputError(f"{path} {problem}.")
+    with path.open("rb") as file:
+        signature = file.read(4)
+    if signature == b"PAR1" or path.suffix.lower() == ".parquet":
+        scan = pl.scan_parquet(path.absolute(), glob=False)
+        header = Header.of(scan.collect_schema().names())
+        return Grid(header, _parquet_batches(scan, header))
+    if signature in _WORKBOOK_SIGNATURES:
+        from conceptspace.tables.workbook import open_workbook
+
+        return open_workbook(path, options, wanted, notes)
+    return open_delimited(path, options, wanted, notes)
+
+
+def _parquet_batches(scan: pl.LazyFrame, header: Header) -> Iterator[pl.DataFrame]:
+    for batch in scan.collect_batches(chunk_size=BATCH_CELLS // max(len(header.names), 1)):
+        batch.columns = list(header.names)
+        yield batch
+
+
+@contextmanager
+def plain_errors(path: Path) -> Iterator[None]:
+    """Turn the failures of reading a file into errors for the user."""
+    try:
+        yield
+    except (OSError, pl.exceptions.PolarsError) as error:
+        cause = getattr(error, "strerror", None) or str(error).partition("\n")[0]
+        raise InputError(f"Cannot read {path}: {cause}.") from error
+
+
+def match_columns(wanted: Iterable[str], header: Header) -> dict[str, str]:
+    """Map each wanted name to the file's column, allowing for case, spaces, underscores and brackets."""
+    wanted = list(wanted)
+    exact = set(wanted).intersection(header.names)
+    others = [name for name in header.names if name not in exact]
+    by_key: dict[str, list[str]] = {}
+    for name in others:
+        by_key.setdefault(_key(name), []).append(name)
+    found, missing = {}, []
+    for name in dict.fromkeys(wanted):
+        alike = [name] if name in exact else by_key.pop(_key(name), [])
+        if len(alike) == 1:
+            found[name] = alike[0]
+        else:
+            missing.append(name)
+    if missing:
+        unclaimed = set(others).difference(found.values())
+        try:
+            find_name(missing[0], [name for name in others if name in unclaimed] or header.names)
+            message = f"More than one column could be {missing[0]!r}."
+        except InputError as error:
+            message = str(error)
+        if missing[1:]:
+            message += f" Also missing: {', '.join(map(repr, missing[1:9]))}{', …' if missing[9:] else '.'}"
+        if len(header.names) == 1 and re.search(r"[\s,;:|]", header.names[0]):
+            message += " The file was read as one column; --separator says what divides it."
+        raise InputError(message)
+    return found
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\s_()\[\]]|(?<=\w)[-.](?=[^\W\d])", "", fold(unicodedata.normalize("NFKC", name)))
+
+
+def empty_rows(frame: pl.DataFrame) -> pl.Series:
+    """Which rows have nothing in any cell."""
+    empty = pl.repeat(True, frame.height, eager=True)
+    for cells in frame:
+        empty &= cells.str.strip_chars().fill_null("") == "" if cells.dtype == pl.String else cells.is_null()
+        if not empty.any():
+            break
+    return empty
+
+
+def ends_with_total(frame: pl.DataFrame) -> bool:
+    """Whether the last row starts with a word such as Total that its column has nowhere else."""
+    for cells in frame if frame.height > 2 else ():
+        if (last := cells[-1]) is not None:
+            word = fold(str(last)).rstrip(":")
+            return bool(_TOTAL.fullmatch(word)) and (cells == last).sum() == 1
+    return False
