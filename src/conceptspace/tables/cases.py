@@ -1,7 +1,7 @@
 """Reading a table to classify, in batches, by the kinds that a model learnt."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,11 +9,11 @@ import polars as pl
 
 from conceptspace.errors import InputError
 from conceptspace.tables.cells import CellReader, Column
-from conceptspace.tables.examples import row_ids
 from conceptspace.tables.labels import tidy_labels
 from conceptspace.tables.options import Conventions, Kind, ReadOptions
 from conceptspace.tables.report import stray_note
-from conceptspace.tables.source import empty_rows, ends_with_total, match_columns, open_table, plain_errors
+from conceptspace.tables.rows import NO_ROWS, ends_with_total, row_ids, without_empty_rows, without_padding
+from conceptspace.tables.source import match_columns, open_table, plain_errors
 
 
 @dataclass(frozen=True)
@@ -55,8 +55,10 @@ def read_cases(
         grid.header.check_distinct(set(found.values()))
         reader = CellReader(options, learnt, grid.separator, notes)
         batches = grid.batches
-        if grid.separator:
-            batches = _without_padding(batches, keep_inner=id_column is None, notes=notes)
+        if grid.separator and id_column is None:
+            batches = without_padding(batches, notes)
+        elif grid.separator:
+            batches = (without_empty_rows(batch, notes) for batch in batches)
         rows = 0
         for batch in batches:
             if batch.is_empty():
@@ -84,29 +86,7 @@ def read_cases(
             rows += batch.height
             yield Cases(ids, pl.DataFrame(features), labels, fresh)
     if rows == 0:
-        raise InputError("The table has column names but no rows.")
-
-
-def _without_padding(
-    batches: Iterable[pl.DataFrame], keep_inner: bool, notes: list[str]
-) -> Iterator[pl.DataFrame]:
-    """Skip the rows of bare separators that spreadsheets leave.
-
-    Where rows are known only by position, those inside the table are cases with nothing measured.
-    """
-    waiting = 0
-    for batch in batches:
-        filled = (~empty_rows(batch)).arg_true()
-        end = filled[-1] + 1 if filled.len() else 0
-        if skipped := batch.height - (end if keep_inner else filled.len()):
-            notes.append(f"Skipped {skipped:,} empty {'row' if skipped == 1 else 'rows'}.")
-        if not keep_inner:
-            yield batch[filled] if skipped else batch
-            continue
-        if end:
-            yield pl.concat([batch.clear(waiting), batch[:end]])
-            waiting = 0
-        waiting += skipped
+        raise InputError(NO_ROWS)
 
 
 def _check_kind(column: Column) -> None:

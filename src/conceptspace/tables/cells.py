@@ -40,6 +40,7 @@ class CellReader:
         self._plain = pl.DataFrame()
         self._sample = pl.Series(dtype=pl.String)
         self._has_commas = False
+        self._noted: set[str] = set()
         self._shown: dict[str, str | None] = {}
 
     def start(self, batch: pl.DataFrame) -> None:
@@ -114,6 +115,9 @@ class CellReader:
         mark = self.options.decimal or numbers.clear_winner(votes - Counter({".": both, ",": both}))
         if (two_way := text.filter(point != comma)).len():
             mark = mark or self._decimal_elsewhere(two_way)
+            grouped = two_way.filter(~two_way.str.contains(mark, literal=True))
+            if grouped.len() and not self.options.decimal:
+                self._note_reading(grouped, mark)
         if mark and text.str.contains(",", literal=True).any():
             self.decimal = mark
         values = comma.fill_null(point) if mark == "," else point.fill_null(comma)
@@ -138,9 +142,16 @@ class CellReader:
                 f"{cell!r} in the column {two_way.name!r} could be {cell.replace(',', '.')} or "
                 f"{cell.replace(',', '')}. Give --decimal comma for the first, or --decimal point."
             )
-        value = numbers.parse(pl.Series([cell]), mark)[0]
-        self.notes.append(f"Read {cell!r} in {two_way.name!r} as {value:g} (--decimal changes that).")
+        self._note_reading(two_way, mark)
         return mark
+
+    def _note_reading(self, two_way: pl.Series, mark: str) -> None:
+        if two_way.name not in self._noted:
+            self._noted.add(two_way.name)
+            value = numbers.parse(two_way.head(1), mark)[0]
+            self.notes.append(
+                f"Read {two_way[0]!r} in {two_way.name!r} as {value:g} (--decimal changes that)."
+            )
 
     def _dates(self, text: pl.Series) -> pl.Series:
         distinct = text.drop_nulls().unique(maintain_order=True)
@@ -150,6 +161,11 @@ class CellReader:
             order = self._date_order_elsewhere(two_way) if two_way.len() else None
         self.date_order = order or self.date_order
         values = dates.parse(distinct, order or "dmy")
+        if (serials := dates.from_serials(distinct)).count():
+            self.notes.append(
+                f"Read the numbers in {text.name!r} as a spreadsheet's dates (45292 is 2024-01-01)."
+            )
+            values = values.fill_null(serials)
         if distinct.is_empty():
             return text.cast(pl.Datetime("us"))
         return text.replace_strict(distinct, values, default=None)

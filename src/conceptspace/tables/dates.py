@@ -20,6 +20,7 @@ _NAMED_MONTH = (
     (r"^([a-z]{3,9})\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{4})\b", "${3}-${1}-${2}"),
     (r"^(\d{4})-(\d\d)$", "${1}-${2}-1"),
 )
+_SERIAL_OF_1970 = 25_569
 _YEAR_LAST = r"^(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)\b"
 
 
@@ -46,6 +47,14 @@ def parse(text: pl.Series, order: str) -> pl.Series:
     )
     on_the_clock = (number("hour") <= 24) & (number("minute") < 60) & (number("second") < 61)
     return parts.select(pl.when(on_the_clock).then(moment).alias(text.name)).to_series()
+
+
+def from_serials(text: pl.Series) -> pl.Series:
+    """Read a spreadsheet's day counts, from 1954 to 2064. Null for anything else."""
+    days = text.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+    days = days.set(~days.is_between(20_000, 60_000).fill_null(True), None)
+    seconds = ((days - _SERIAL_OF_1970) * 86_400).round().cast(pl.Int64)
+    return (seconds * 1_000_000).cast(pl.Datetime("us"))
 
 
 def could_be_dates(text: pl.Series) -> pl.Series:

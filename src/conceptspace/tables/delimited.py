@@ -60,6 +60,7 @@ def _sniff(lines: list[str]) -> str:
     sniffer = csv.Sniffer()
     sniffer.preferred = list(_SEPARATORS)
     plain = [line for line in _QUOTED.sub("x", "".join(lines)).split("\n") if line.strip()]
+    plain = [line for line in plain if not line.startswith("#")] or plain
     for start in range(len(plain)):
         if any(separator in plain[start] for separator in _SEPARATORS):
             with suppress(csv.Error):

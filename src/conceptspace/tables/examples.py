@@ -12,10 +12,11 @@ from conceptspace.tables import screening, words
 from conceptspace.tables.cells import CellReader, Column
 from conceptspace.tables.kinds import choose_kind, literal_blanks
 from conceptspace.tables.labels import check_labels, tidy_labels
-from conceptspace.tables.layout import Grid, Header
+from conceptspace.tables.layout import Header
 from conceptspace.tables.options import MAX_CATEGORIES, Conventions, Kind, ReadOptions
-from conceptspace.tables.report import ColumnReport, Role, listing, report_column, stray_note
-from conceptspace.tables.source import empty_rows, ends_with_total, match_columns, open_table, plain_errors
+from conceptspace.tables.report import ColumnReport, Role, listing, lookalike_notes, report_column, stray_note
+from conceptspace.tables.rows import row_ids, rows_to_learn
+from conceptspace.tables.source import match_columns, open_table, plain_errors
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ def read_examples(
         declared: dict[str, Kind] = dict.fromkeys(found(options.category), "category")
         declared |= dict.fromkeys(found(options.number), "number")
         kept = found(keep)
-        frame = _data_rows(grid, notes)
+        frame = rows_to_learn(grid, notes)
 
     reader = CellReader(options, Conventions(), grid.separator, notes)
     columns, conventions = _read_columns(frame, reader, roles, declared)
@@ -119,24 +120,6 @@ def read_examples(
     )
 
 
-def row_ids(frame: pl.DataFrame, id_column: str | None, rows_before: int = 0) -> pl.Series:
-    """The id column as text, or the rows' numbers."""
-    if id_column is not None:
-        return words.as_text(frame[id_column])
-    return pl.int_range(rows_before + 1, rows_before + frame.height + 1, eager=True).rename("row")
-
-
-def _data_rows(grid: Grid, notes: list[str]) -> pl.DataFrame:
-    batches = [batch.filter(~empty_rows(batch)) for batch in grid.batches]
-    if not any(batch.height for batch in batches):
-        raise InputError("The table has column names but no rows.")
-    frame = pl.concat(batches)
-    if ends_with_total(frame):
-        notes.append("Skipped the last row, which sums up the others.")
-        return frame.head(-1)
-    return frame
-
-
 def _read_columns(
     frame: pl.DataFrame, reader: CellReader, roles: dict[str, Role], declared: dict[str, Kind]
 ) -> tuple[dict[str, Column], Conventions]:
@@ -166,6 +149,8 @@ def _read_columns(
         column = reader.read(cells, kind, units.get(name), spelt)
         if kind == "category" and name not in roles:
             column = Column(kind, words.merge_spellings(column.values)[0])
+        if kind == "category" and roles.get(name, "label") == "label":
+            reader.notes.extend(lookalike_notes(column.values))
         columns[name] = column
         if spelt:
             literal[name] = spelt
@@ -190,9 +175,7 @@ def _screen(
     """Return the reason for each column that is left out, and note what is doubtful about the rest."""
     reasons = {}
     for name, column in candidates.items():
-        saved_index = (
-            name == header.names[0] and name in header.unnamed and len(header.unnamed) < len(candidates)
-        )
+        saved_index = name in header.unnamed and len(header.unnamed) < len(header.names)
         if name in keep and column.values.count():
             if column.kind == "category" and (count := column.values.n_unique()) > MAX_CATEGORIES:
                 raise InputError(f"{name!r} has {count:,} categories, and the limit is {MAX_CATEGORIES:,}.")

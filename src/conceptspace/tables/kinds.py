@@ -13,6 +13,7 @@ _NOT_MEASURED = r"(?i)^(n\.? ?d\.?|n\.?m\.?|b\.?d\.?l?\.?|<? ?lo[dq]|trace|unkno
 _BEYOND_LIMIT = r"^[<>≤≥]=? ?[0-9.,]+$"
 _CODE = r"^(0[0-9]+|[0-9]{16,})$"
 _ID_NAME = re.compile(r"(?i:(^|[\W_])id)$|[a-z]I[dD]$|^(?i:id)[\W_]")
+_DATE_NAME = re.compile(r"(?i)(^|[\W_])(date|datum|day|datetime|timestamp)($|[\W_])")
 
 _SAMPLE_ROWS = 5_000
 
@@ -28,6 +29,10 @@ def choose_kind(cells: pl.Series, reader: CellReader) -> tuple[Kind, str | None]
         return "date", None
     if named_as_id(cells.name) and not _sample(words.as_text(cells)).str.contains(r"[.,][0-9]*[1-9]").any():
         return "category", None
+    if _DATE_NAME.search(cells.name):
+        text = _sample(words.without_blank_values(reader.text(cells)))
+        if 0 < text.len() == dates.from_serials(text).count():
+            return "date", None
     if cells.dtype.is_numeric():
         return "number", None
     if reader.plain_numbers(cells) is not None:

@@ -32,6 +32,8 @@ class Header:
     def of(cls, cells: Sequence[str]) -> "Header":
         check_width(len(cells))
         written = [" ".join(cell.split()) for cell in cells]
+        # Polars takes a name like ^this$ for a pattern, so such a name is put in brackets.
+        written = [re.sub(r"^\^.*\$$", r"(\g<0>)", cell) for cell in written]
         counts = Counter(written)
         names: dict[str, None] = {}
         unnamed, repeated = set(), {}
@@ -106,7 +108,7 @@ def _header_index(rows: list[list[str]], wanted: set[str]) -> int:
     wide = [index for index, size in enumerate(filled) if 2 * size > usual]
     full = next(index for index in wide if filled[index] >= usual)
     # Titles, export details and group names come first, and have fewer cells than the table's rows.
-    leading = [index for index in wide if index <= full]
+    leading = [index for index in wide if index <= filled.index(sizes[-1])]
     matches = {index: len(wanted.intersection(map(fold, rows[index]))) for index in leading}
     if any(matches.values()):
         return max(leading, key=lambda index: (matches[index], filled[index]))

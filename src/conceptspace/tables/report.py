@@ -1,13 +1,15 @@
 """Telling the user how each column was read."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 import polars as pl
 
+from conceptspace.space.text import fold
 from conceptspace.tables.cells import Column
-from conceptspace.tables.options import Kind
+from conceptspace.tables.options import MAX_CATEGORIES, Kind
 
 Role: TypeAlias = Literal["used", "label", "id", "group", "ignored", "left out"]
 
@@ -52,6 +54,20 @@ def stray_note(column: Column, rows_before: int = 0) -> str:
     what = "yes or no" if column.kind == "boolean" else f"a {column.kind}"
     cells = "1 cell is" if len(column.strays) == 1 else f"{len(column.strays):,} cells are"
     return f"In {column.values.name!r}, {cells} not {what} and taken as not measured: {shown}."
+
+
+def lookalike_notes(categories: pl.Series) -> list[str]:
+    """Point out categories that differ only by a closing mark or the width of their letters."""
+    distinct = categories.drop_nulls().unique(maintain_order=True)
+    first: dict[str, str] = {}
+    pairs = []
+    for value in distinct if distinct.len() <= MAX_CATEGORIES else ():
+        twin = first.setdefault(fold(unicodedata.normalize("NFKC", value)).rstrip(".,;"), value)
+        if fold(twin) != fold(value):
+            pairs.append(f"{_shorten(twin)!r} and {_shorten(value)!r}")
+    return (
+        [f"In {categories.name!r}, these look alike but are kept apart: {listing(pairs)}."] if pairs else []
+    )
 
 
 def listing(items: Sequence[str]) -> str:

@@ -23,7 +23,7 @@ _REMARK_NAME = re.compile(r"(?i)(^|[\W_])(comments?|notes|remarks?|description)$
 def reason_to_leave_out(column: Column, labels: pl.Series | None, saved_index: bool) -> str | None:
     """Say why a column should not be learnt from, or return None.
 
-    ``saved_index`` says that it is the first column and has no name.
+    ``saved_index`` says that it has no name, though other columns do.
     """
     values = column.values.drop_nulls()
     if values.is_empty():

@@ -17,7 +17,6 @@ from conceptspace.tables.options import ReadOptions
 BATCH_CELLS = 1_000_000
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_TOTAL = re.compile(r"(grand )?totals?|sum|summe|gesamt|mean|average")
 
 
 def open_table(path: Path, options: ReadOptions, wanted: Collection[str], notes: list[str]) -> Grid:
@@ -86,22 +85,3 @@ def match_columns(wanted: Iterable[str], header: Header) -> dict[str, str]:
 
 def _key(name: str) -> str:
     return re.sub(r"[\s_()\[\]]|(?<=\w)[-.](?=[^\W\d])", "", fold(unicodedata.normalize("NFKC", name)))
-
-
-def empty_rows(frame: pl.DataFrame) -> pl.Series:
-    """Which rows have nothing in any cell."""
-    empty = pl.repeat(True, frame.height, eager=True)
-    for cells in frame:
-        empty &= cells.str.strip_chars().fill_null("") == "" if cells.dtype == pl.String else cells.is_null()
-        if not empty.any():
-            break
-    return empty
-
-
-def ends_with_total(frame: pl.DataFrame) -> bool:
-    """Whether the last row starts with a word such as Total that its column has nowhere else."""
-    for cells in frame if frame.height > 2 else ():
-        if (last := cells[-1]) is not None:
-            word = fold(str(last)).rstrip(":")
-            return bool(_TOTAL.fullmatch(word)) and (cells == last).sum() == 1
-    return False

@@ -11,6 +11,7 @@ from conceptspace.errors import InputError
 from conceptspace.space.text import find_name, fold
 from conceptspace.tables.layout import HEAD_ROWS, Grid, Header, find_table
 from conceptspace.tables.options import MAX_WORKBOOK_BYTES, ReadOptions, check_width
+from conceptspace.tables.rows import without_empty_rows
 
 
 def open_workbook(path: Path, options: ReadOptions, wanted: Collection[str], notes: list[str]) -> Grid:
@@ -32,7 +33,7 @@ def open_workbook(path: Path, options: ReadOptions, wanted: Collection[str], not
         ) from error
     header = Header.of(cells)
     body.columns = list(header.names)
-    return Grid(header, iter([body.filter(pl.any_horizontal(pl.all().is_not_null()))]))
+    return Grid(header, iter([without_empty_rows(body, notes)]))
 
 
 def _check_size(path: Path) -> None:
