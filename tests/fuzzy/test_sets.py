@@ -36,6 +36,7 @@ LOW, HIGH = f.Triangle(0, 1, 2), f.Triangle(1, 2, 3)
         (LOW.union(LOW, "bounded"), [(0, 2)], [(0.5, 1.5)], 1),
         (LOW.intersect(LOW, "drastic"), [(1, 1)], [(1, 1)], 1),
         (f.Gaussian(0, 1) & f.Gaussian(1.3, 1), LINE, [], np.exp(-(0.65**2) / 2)),
+        (LOW & f.Triangle(0.99, 1.01, 3), [(0.99, 2)], [], 101 / 102),
         (f.Constant(0), [], [], 0),
     ],
     ids=repr,
@@ -45,6 +46,12 @@ def test_regions(shape, support, core, height):
     assert shape.core() == shape.cut(1) == core
     assert shape.height() == approx(height, abs=1e-14)
     assert shape.is_normal() == bool(core)
+
+
+def test_a_peak_close_to_a_corner_is_found():
+    hill = f.Triangle(-9, 1, 1.5).intersect(f.Triangle(0.52, 2, 3).hedge(0.97), "product")
+    assert hill.height() == approx(hill(np.linspace(1, 1.1, 100_001)).max(), abs=1e-10)
+    assert hill.height() > hill(1)
 
 
 def test_cuts():

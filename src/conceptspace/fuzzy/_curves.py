@@ -15,7 +15,7 @@ Intervals: TypeAlias = list[tuple[float, float]]
 _EPSILON = np.finfo(np.float64).eps
 _EIGHTHS = np.linspace(0, 1, 9)
 # The outer probes show which way the curve leaves each end of a cell.
-_PROBES = np.concatenate([[1e-7], np.linspace(0, 1, 17)[1:-1], [1 - 1e-7]])
+_PROBES = np.concatenate([[0, 1e-7], np.linspace(0, 1, 17)[1:-1], [1 - 1e-7, 1]])
 # Distances beyond the landmarks, in spans. Areas are taken as far as the near tail.
 _NEAR_TAIL = 2.0 ** np.arange(-3, 41)
 _FAR_TAIL = 2.0 ** np.arange(45, 600, 5)
@@ -56,15 +56,26 @@ def with_tails(landmarks: Floats) -> Floats:
     return np.unique(np.concatenate([points[0] - tail, points, points[-1] + tail]))
 
 
+def _cells(knots: Floats) -> tuple[Floats, Floats]:
+    """The ends of the open intervals between knots, which leave the jumps out."""
+    low, high = np.nextafter(knots[:-1], np.inf), np.nextafter(knots[1:], -np.inf)
+    return low[low < high], high[low < high]
+
+
 def _turning_points(curve: Curve, knots: Floats) -> Floats:
     """The peaks of the curve that lie strictly between knots."""
-    samples = between(knots[:-1], knots[1:], _PROBES)
+    samples = between(*_cells(knots), _PROBES)
     values = curve(samples)
     rise = values[:, 1:-1] - values[:, :-2]
     fall = values[:, 1:-1] - values[:, 2:]
     noise = DEGREE_TOLERANCE * np.abs(values[:, 1:-1])
     cell, probe = np.nonzero((rise >= 0) & (fall >= 0) & (rise + fall > noise))
-    return climb(curve, samples[cell[:, None], probe[:, None] + np.arange(3)])[0] if len(cell) else knots[:0]
+    if not len(cell):
+        return np.empty(0)
+    place, top = climb(curve, samples[cell[:, None], probe[:, None] + np.arange(3)])
+    # A peak that merely equals the end of its cell is the knot itself.
+    end = np.select([probe == 0, probe == rise.shape[1] - 1], [values[cell, 0], values[cell, -1]], -np.inf)
+    return place[top - end > 4 * _EPSILON * np.abs(top)]
 
 
 @dataclass(frozen=True)
@@ -132,8 +143,7 @@ class Area:
     @classmethod
     def of(cls, curve: Curve, trace: Trace) -> "Area":
         origin = float(np.median(trace.knots))
-        low, high = np.nextafter(trace.knots[:-1], np.inf), np.nextafter(trace.knots[1:], -np.inf)
-        low, high = low[low < high], high[low < high]
+        low, high = _cells(trace.knots)
         tolerance = 1e-13 * _simpson(curve, low, high, origin)[0].sum()
         done = []
         while len(low):

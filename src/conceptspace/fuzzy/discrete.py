@@ -52,7 +52,7 @@ class DiscreteSet(SetOfValues["DiscreteSet"]):
         table = self.to_dict()
 
         def degree(element: Any) -> float:
-            blank = element is None or (isinstance(element, float) and np.isnan(element))
+            blank = element is None or (isinstance(element, float | np.floating) and np.isnan(element))
             return table.get(element, np.nan if blank else 0.0)
 
         if isinstance(x, tuple) and x in table:

@@ -43,7 +43,7 @@ class FuzzyNumber:
     @classmethod
     def trapezoid(cls, a: ArrayLike, b: ArrayLike, c: ArrayLike, d: ArrayLike) -> "FuzzyNumber":
         """Support [a, d] and core [b, c]. Arrays give a batch."""
-        given = [finite(corner, "The corners of a fuzzy number") for corner in (a, b, c, d)]
+        given = [finite(corner, "A fuzzy number") for corner in (a, b, c, d)]
         common_shape(*(corner.shape for corner in given))
         corners = np.stack(np.broadcast_arrays(*given), axis=-1)
         if (np.diff(corners) < 0).any():
