@@ -41,7 +41,7 @@ def test_a_recoded_label_is_caught_unless_kept(data):
     assert "class" in read_examples(data / "tables/leaf.csv", label="species", keep=["Class"]).features
 
 
-@pytest.mark.parametrize(("name", "label"), [("adult", "income"), ("credit_g", "class"), ("glass", "Type")])
+@pytest.mark.parametrize(("name", "label"), [("adult", "income"), ("vowel", "class"), ("glass", "Type")])
 def test_clean_tables_are_read_as_polars_reads_them(data, name, label):
     path = data / f"tables/{name}.csv"
     expected = pl.read_csv(path, infer_schema_length=None).drop(label).cast({pl.Int64: pl.Float64})

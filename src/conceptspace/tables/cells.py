@@ -37,7 +37,8 @@ class CellReader:
         self.decimal: str | None = None
         self.date_order: str | None = None
         self._blank_numbers = numbers.parse(pl.Series(self.blank, dtype=pl.String), ".").drop_nulls()
-        self._plain = pl.DataFrame()
+        self._cast = pl.DataFrame()
+        self._settled: dict[str, pl.Series | None] = {}
         self._sample = pl.Series(dtype=pl.String)
         self._has_commas = False
         self._noted: set[str] = set()
@@ -46,7 +47,8 @@ class CellReader:
     def start(self, batch: pl.DataFrame) -> None:
         """Take the next batch, whose columns may then be read."""
         # One query casts every column at once, on all cores. Clean numbers need nothing more.
-        self._plain = batch.select(pl.col(pl.String).cast(pl.Float64, strict=False))
+        self._cast = batch.select(pl.col(pl.String).cast(pl.Float64, strict=False))
+        self._settled = {}
         head = batch.head(_SAMPLE_ROWS).select(pl.col(pl.String))
         if self._sample.is_empty() and head.width:
             self._sample = pl.concat(head.get_columns(), rechunk=True).drop_nulls()
@@ -59,8 +61,10 @@ class CellReader:
         """Read a column as ``kind``. Its numbers may carry ``unit``; ``literal`` spellings are not blank."""
         if kind == "category":
             blanks = [word for word in words.BLANK_WORDS if word not in literal]
-            text = words.without(self.text(cells), blanks)
-            return Column(kind, text.str.replace(r"^(-?[0-9]+)\.0+$", "${1}"))
+            written = cells if cells.dtype == pl.String else words.as_text(cells)
+            distinct = written.unique().drop_nulls()
+            tidy = words.without(self.text(distinct), blanks).str.replace(r"^(-?[0-9]+)\.0+$", "${1}")
+            return Column(kind, written if tidy.equals(distinct) else written.replace(distinct, tidy))
         if kind == "date" and cells.dtype in (pl.Date, pl.Datetime):
             return Column(kind, cells.cast(pl.Datetime("us")))
         if kind == "number" and (plain := self.plain_numbers(cells)) is not None:
@@ -81,19 +85,28 @@ class CellReader:
         return words.without(text, self.blank) if self.blank else text
 
     def plain_numbers(self, cells: pl.Series) -> pl.Series | None:
-        """The column's values, if every filled cell is a finite number that can be read in only one way."""
+        """The column's values, if each cell is blank or a finite number that can be read in only one way."""
         if cells.dtype.is_numeric():
             values = cells.cast(pl.Float64).fill_nan(None)
-        elif cells.dtype == pl.String:
-            values = self._plain[cells.name]
-            if values.null_count() != cells.null_count():
-                return None
-            commas = self._has_commas or "," in (self.options.decimal, self._learnt_decimal)
-            if (commas or self.separator == ";") and cells.str.contains(numbers.TWO_WAY).any():
-                return None
-        else:
+            return None if values.is_infinite().any() else values
+        if cells.dtype != pl.String:
             return None
-        return values if values.is_finite().all() else None
+        if cells.name not in self._settled:
+            self._settled[cells.name] = self._quick_numbers(cells)
+        return self._settled[cells.name]
+
+    def _quick_numbers(self, cells: pl.Series) -> pl.Series | None:
+        values = numbers.finite(self._cast[cells.name])
+        if words.only_blanks_lost(cells, values):
+            commas = self._has_commas or "," in (self.options.decimal, self._learnt_decimal)
+            doubtful = (commas or self.separator == ";") and cells.str.contains(numbers.TWO_WAY).any()
+            return None if doubtful else values
+        if self._has_commas and self.options.decimal != ".":
+            swapped = numbers.with_decimal_commas(cells)
+            if swapped is not None and words.only_blanks_lost(cells, swapped):
+                self.decimal = ","
+                return swapped
+        return None
 
     @property
     def _learnt_decimal(self) -> str | None:

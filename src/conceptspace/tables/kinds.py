@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import polars as pl
 
 from conceptspace.tables import dates, numbers, words
@@ -30,14 +31,15 @@ def choose_kind(cells: pl.Series, reader: CellReader) -> tuple[Kind, str | None]
     if named_as_id(cells.name) and not _sample(words.as_text(cells)).str.contains(r"[.,][0-9]*[1-9]").any():
         return "category", None
     if _DATE_NAME.search(cells.name):
-        text = _sample(words.without_blank_values(reader.text(cells)))
+        text = _filled_sample(cells, reader)
         if 0 < text.len() == dates.from_serials(text).count():
             return "date", None
     if cells.dtype.is_numeric():
         return "number", None
-    if reader.plain_numbers(cells) is not None:
-        return ("category" if _are_codes(_sample(cells)) else "number"), None
-    text = _sample(words.without_blank_values(reader.text(cells)))
+    if (plain := reader.plain_numbers(cells)) is not None and plain.count():
+        whole = not np.any(plain.to_numpy() % 1 > 0)
+        return ("category" if whole and _are_codes(_sample(cells)) else "number"), None
+    text = _filled_sample(cells, reader)
     if text.is_empty():
         return "category", None
     measured = text.filter(~text.str.contains(_NOT_MEASURED))
@@ -81,6 +83,12 @@ def _sample(text: pl.Series) -> pl.Series:
     """Filled cells from the whole length of a column."""
     text = text.drop_nulls()
     return text.gather_every(text.len() // _SAMPLE_ROWS + 1)
+
+
+def _filled_sample(cells: pl.Series, reader: CellReader) -> pl.Series:
+    """The same as tidy text without any spelling of a blank, however few such cells there are."""
+    text = words.without_blank_values(reader.text(_sample(cells)))
+    return _sample(text if text.count() else words.without_blank_values(reader.text(cells)))
 
 
 def _are_codes(text: pl.Series) -> bool:

@@ -46,6 +46,15 @@ def parse(text: pl.Series, decimal: str) -> pl.Series:
     return finite(plain.cast(pl.Float64, strict=False).set(~valid.fill_null(False), None))
 
 
+def with_decimal_commas(cells: pl.Series) -> pl.Series | None:
+    """Quickly read a column that has no points, and a comma that cannot be a thousands separator."""
+    head = cells.head(1000)
+    shown = head.str.contains(",", literal=True) & ~head.str.contains(TWO_WAY)
+    if not shown.any() or cells.str.contains(".", literal=True).any():
+        return None
+    return finite(cells.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False))
+
+
 def finite(values: pl.Series) -> pl.Series:
     """Blank out NaN and the infinities."""
     usable = values.is_finite()

@@ -42,6 +42,8 @@ def reason_to_leave_out(column: Column, labels: pl.Series | None, saved_index: b
 def gives_away(values: pl.Series, labels: pl.Series) -> bool:
     """Whether each value, over enough rows to rule out chance, goes with one label only."""
     pairs = pl.DataFrame({"value": values, "label": labels}).drop_nulls()
+    if (head := pairs.head(200)).n_unique() > head["value"].n_unique():
+        return False
     distinct = pairs["value"].n_unique()
     enough = pairs.height >= max(3 * distinct, labels.count() / 2) and pairs["label"].n_unique() > 1
     return enough and pairs.n_unique() == distinct
@@ -79,8 +81,8 @@ def _is_id_or_prose(values: pl.Series, saved_index: bool) -> str | None:
 
 def _recodes(column: Column, labels: pl.Series) -> bool:
     """One value for each label and one label for each value. A measurement varies within a concept."""
-    head = pl.DataFrame({"value": column.values.head(200), "label": labels.head(200)}).drop_nulls()
-    if head["value"].n_unique() != head["label"].n_unique():
+    head = {pair for pair in zip(column.values[:50], labels[:50], strict=True) if None not in pair}
+    if len(head) > len({label for _, label in head}):
         return False
     labelled = column.values.filter(labels.is_not_null()).drop_nulls()
     concepts = labels.drop_nulls().n_unique()

@@ -45,6 +45,14 @@ def without_blank_values(text: pl.Series) -> pl.Series:
     return text.set(text.str.to_lowercase().is_in(BLANK_VALUES).fill_null(False), None)
 
 
+def only_blanks_lost(cells: pl.Series, values: pl.Series) -> bool:
+    """Whether every cell that gave no value is a spelling of a blank."""
+    if values.null_count() == cells.null_count():
+        return True
+    lost = cells.filter(values.is_null())
+    return not any(without_blank_values(part.unique()).count() for part in (lost.head(100), lost))
+
+
 def merge_spellings(text: pl.Series) -> tuple[pl.Series, dict[str, str]]:
     """Give values that differ only by case or spaces their commonest spelling; also return the changes."""
     counts = text.drop_nulls().to_frame("value").group_by("value", maintain_order=True).len()
