@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 
+import openpyxl
 import polars as pl
 import pytest
 from hypothesis import given
@@ -214,3 +215,15 @@ def test_parquet_types(tmp_path):
     day = datetime(2024, 1, 2)
     assert examples.features.rows() == [(None, 1.5, True, day, day), (2.5, 2.5, False, None, None)]
     assert next(read_cases(tmp_path / "a[1].parquet", examples.kinds)).features.equals(examples.features)
+
+
+def test_a_stray_far_off_cell_is_refused_but_a_far_off_format_is_not(workbook):
+    path = workbook(data=[["kind", "size", "site"], ["oak", *ROWS[0]], ["elm", *ROWS[1]]])
+    book = openpyxl.load_workbook(path)
+    book.active["XFD1048576"].number_format = "0.00"
+    book.save(path)
+    assert rows(path) == ROWS
+    book.active["XFD1048576"] = "x"
+    book.save(path)
+    with pytest.raises(InputError, match="stray cells"):
+        rows(path)

@@ -11,6 +11,7 @@ MAX_COLUMNS = 25_000
 MAX_CONCEPTS = 2_000
 MAX_CATEGORIES = 2_000
 MAX_LINE_CHARACTERS = 4_000_000
+MAX_SHEET_CELLS = 50_000_000
 MAX_WORKBOOK_BYTES = 1_000_000_000
 
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " "}

@@ -1,8 +1,11 @@
 """Excel and OpenDocument workbooks."""
 
+import re
 import zipfile
+import zlib
 from collections.abc import Collection
 from pathlib import Path
+from typing import IO
 
 import fastexcel
 import polars as pl
@@ -10,7 +13,7 @@ import polars as pl
 from conceptspace.errors import InputError
 from conceptspace.space.text import find_name, fold
 from conceptspace.tables.layout import HEAD_ROWS, Grid, Header, find_table
-from conceptspace.tables.options import MAX_WORKBOOK_BYTES, ReadOptions, check_width
+from conceptspace.tables.options import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES, ReadOptions, check_width
 from conceptspace.tables.rows import without_empty_rows
 
 
@@ -27,7 +30,7 @@ def open_workbook(path: Path, options: ReadOptions, wanted: Collection[str], not
         head = text.head(HEAD_ROWS + (options.header_row or 0)).fill_null("").rows()
         cells, start = find_table(head, options.header_row, wanted, notes)
         body = _with_exact_numbers(book, sheet, text[start:], start)
-    except (fastexcel.FastExcelError, zipfile.BadZipFile) as error:
+    except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         raise InputError(
             f"{path} is a damaged workbook, is locked by a password, or is another kind of file."
         ) from error
@@ -37,14 +40,41 @@ def open_workbook(path: Path, options: ReadOptions, wanted: Collection[str], not
 
 
 def _check_size(path: Path) -> None:
-    if zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as archive:
-            size = sum(member.file_size for member in archive.infolist())
-        if size > MAX_WORKBOOK_BYTES:
+    if not zipfile.is_zipfile(path):
+        return
+    with zipfile.ZipFile(path) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MAX_WORKBOOK_BYTES:
             raise InputError(
-                f"{path} unpacks to {size / 1e6:,.0f} MB; the limit is {MAX_WORKBOOK_BYTES / 1e6:,.0f} MB. "
+                f"{path} unpacks to more than the limit of {MAX_WORKBOOK_BYTES / 1e6:,.0f} MB. "
                 "Save the sheet as CSV."
             )
+        for name in archive.namelist():
+            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
+                with archive.open(name) as sheet:
+                    _check_extent(sheet)
+
+
+def _check_extent(sheet: IO[bytes]) -> None:
+    """fastexcel holds the whole rectangle of cells, so one stray far-off cell would exhaust the memory."""
+    chunk = sheet.read(1 << 16)
+    declared = re.search(rb'<dimension ref="(?:\w+:)?([A-Z]{1,3})(\d{1,7})"', chunk)
+    if declared is None or _column_number(declared[1]) * int(declared[2]) <= MAX_SHEET_CELLS:
+        return
+    rows = columns = 0
+    while chunk:  # The declared extent also counts cells that only have a format.
+        for letters, row in re.findall(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^<>]*(?<!/)>', chunk):
+            rows, columns = max(rows, int(row)), max(columns, _column_number(letters))
+        if rows * columns > MAX_SHEET_CELLS:
+            raise InputError(
+                f"A sheet spans {rows:,} rows and {columns:,} columns, and the limit is {MAX_SHEET_CELLS:,} "
+                "cells. Delete any stray cells far from the table, or save the sheet as CSV."
+            )
+        more = sheet.read(1 << 20)
+        chunk = more and chunk[-200:] + more
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 def _choose_sheet(
