@@ -3,9 +3,11 @@
 Kernels are serial and release the GIL. Numba's own thread pools do not survive forks or Dask's threads.
 """
 
+import functools
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from typing import Any, TypeVar, cast
 
 import numba
@@ -77,3 +79,15 @@ def map_blocks(
     """
     starts = range(0, max(n_rows, 1), block_rows)
     return map_threads(work, (slice(start, min(start + block_rows, n_rows)) for start in starts), n_jobs)
+
+
+def serial_blas() -> AbstractContextManager[Any]:
+    """Keep BLAS on one thread: its own threads would fight ours, and change sums with the core count."""
+    return _thread_pools().limit(limits=1, user_api="blas")
+
+
+@functools.cache
+def _thread_pools() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()

@@ -2,4 +2,4 @@
 
 
 class InputError(ValueError):
-    """Something the user gave cannot be used. The message names the cause and, where there is one, the fix."""
+    """Something the user gave cannot be used. The message names the cause, and the fix if there is one."""

@@ -1,0 +1,85 @@
+"""Arguments and options that several commands take."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+ModelFile = Annotated[Path, typer.Argument(metavar="MODEL", help="A model file that `learn` wrote.")]
+DataFile = Annotated[Path, typer.Argument(metavar="DATA", help="A CSV, TSV, Excel or Parquet table.")]
+IdColumn = Annotated[
+    str | None, typer.Option("--id", metavar="COLUMN", help="The column that names each row.")
+]
+Ignore = Annotated[list[str] | None, typer.Option(metavar="A,B", help="Columns not to learn from.")]
+Keep = Annotated[
+    list[str] | None, typer.Option(metavar="A,B", help="Columns to use though they look like ids.")
+]
+Circular = Annotated[
+    list[str] | None,
+    typer.Option(metavar="COLUMN=PERIOD", help="A column that wraps round, such as hue=360."),
+]
+Words = Annotated[Path | None, typer.Option(metavar="FILE", help="A TOML file of names, units and terms.")]
+Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The seed for folds and samples.")]
+Jobs = Annotated[int | None, typer.Option(min=1, help="Threads to use; by default, every core.")]
+
+_READING: dict[str, tuple[Any, str, str]] = {
+    "sheet": (str, "NAME", "The workbook's sheet, by name or number."),
+    "separator": (str, "CHAR", "What separates cells: a character, or `tab`."),
+    "decimal": (str, "point|comma", "The decimal mark, for numbers such as 1,286."),
+    "encoding": (str, "NAME", "The text encoding, such as cp1250."),
+    "header_row": (int, "N", "The row of column names, from 1; 0 if there is none."),
+    "date_order": (str, "dmy|mdy", "For dates such as 01/02/2024."),
+    "blank": (list[str], "TEXT", "Another spelling of a blank cell, such as -999."),
+    "category": (list[str], "A,B", "Columns to read as categories."),
+    "number": (list[str], "A,B", "Columns to read as numbers."),
+}
+
+
+def split_names(given: list[str] | None) -> tuple[str, ...]:
+    """The names in a repeatable option. Commas separate them, unless written ``\\,``."""
+    parts = (part for text in given or () for part in text.replace("\\,", "\0").split(","))
+    return tuple(part.replace("\0", ",").strip() for part in parts if part.strip())
+
+
+def periods(given: list[str] | None) -> dict[str, float] | None:
+    try:
+        pairs = (text.rsplit("=", 1) for text in split_names(given))
+        return {name.strip(): float(period) for name, period in pairs} or None
+    except ValueError:
+        raise typer.BadParameter(
+            "Write it as COLUMN=PERIOD, such as hue=360.", param_hint="--circular"
+        ) from None
+
+
+def reads_tables(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the options for reading tables, gathered into its ``reading`` argument."""
+
+    @functools.wraps(command)
+    def gathered(**arguments: Any) -> None:
+        from conceptspace.tables import ReadOptions
+
+        given = {name: arguments.pop(name) for name in _READING}
+        given |= {name: split_names(given[name]) for name in ("category", "number")}
+        given["blank"] = tuple(given["blank"] or ())
+        command(**arguments, reading=ReadOptions(**given))
+
+    own = [
+        parameter for name, parameter in inspect.signature(command).parameters.items() if name != "reading"
+    ]
+    added = [
+        inspect.Parameter(
+            name,
+            inspect.Parameter.KEYWORD_ONLY,
+            default=None,
+            annotation=Annotated[
+                kind | None, typer.Option(f"--{name.replace('_', '-')}", metavar=metavar, help=text)
+            ],
+        )
+        for name, (kind, metavar, text) in _READING.items()
+    ]
+    gathered.__signature__ = inspect.Signature([*own, *added])  # type: ignore[attr-defined]
+    gathered.__annotations__ = {parameter.name: parameter.annotation for parameter in (*own, *added)}
+    return gathered

@@ -1,0 +1,39 @@
+"""The tables that several commands print."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from conceptspace.cli._terminal import say, show_table
+from conceptspace.model import ConceptModel
+from conceptspace.model.provenance import Confusion
+from conceptspace.tables import ColumnReport
+
+
+def show_columns(columns: Iterable[ColumnReport]) -> None:
+    """How each column was read, and what became of it."""
+    show_table(
+        ["column", "read as", "use", "blanks", "contents"],
+        ([c.name, c.kind, c.role, c.blanks or None, c.reason or c.summary] for c in columns),
+    )
+
+
+def show_accuracy(model: ConceptModel, confusion: Confusion, title: str) -> None:
+    """Accuracy in all and per concept, beside that of always naming the commonest."""
+    say(f"{title}: {confusion.accuracy:.1%} of {confusion.sizes.sum():,} rows.")
+    say(f"Always naming the commonest concept (the majority baseline) gives {confusion.baseline:.1%}.\n")
+    mistakes = confusion.counts - np.diag(confusion.counts.diagonal())
+    show_table(
+        ["concept", "rows", "right", "most often taken for"],
+        (
+            [
+                str(concept.name),
+                f"{size:,}",
+                f"{recall:.0%}" if size else "not checked",
+                f"{model.concepts[wrong.argmax()].name} ({wrong.max():,})" if wrong.any() else None,
+            ]
+            for concept, size, recall, wrong in zip(
+                model, confusion.sizes, confusion.recalls, mistakes, strict=True
+            )
+        ),
+    )

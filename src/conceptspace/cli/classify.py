@@ -1,0 +1,85 @@
+"""conceptspace classify"""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from conceptspace.cli import _options as options
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from conceptspace.tables import ReadOptions
+
+
+@options.reads_tables
+def classify(
+    model_file: options.ModelFile,
+    data: options.DataFile,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="OUT", help="A .csv, .tsv, .xlsx, .parquet or .jsonl file; - for CSV."
+        ),
+    ] = None,
+    id_column: options.IdColumn = None,
+    jobs: options.Jobs = None,
+    *,
+    reading: "ReadOptions",
+) -> None:
+    """Give each case a label, a status and a reason."""
+    from conceptspace._progress import report
+    from conceptspace.cli._terminal import note
+    from conceptspace.model import load
+    from conceptspace.model.reading import cases_for
+    from conceptspace.model.results import results_table
+
+    model = load(model_file)
+
+    def results() -> Iterator["pl.DataFrame"]:
+        done = 0
+        for cases in cases_for(model, data, id_column, options=reading):
+            note(*cases.notes)
+            yield results_table(model, cases.ids, model.explain(cases.features, jobs))
+            done += len(cases.ids)
+            report(f"Classified {done:,} rows")
+
+    deliver(results(), output, [model_file, data])
+
+
+def deliver(results: Iterable["pl.DataFrame"], output: Path | None, inputs: Iterable[Path]) -> None:
+    """Show batches of results as a table, or write them to a file and say how many have each status."""
+    from collections import Counter
+
+    from conceptspace._files import check_output
+    from conceptspace.cli._terminal import note, progress, show_table
+    from conceptspace.tables import check_format, write_table
+
+    batches = iter(results)
+    if output is None:
+        first = True
+        while True:
+            with progress("Classifying"):
+                batch = next(batches, None)
+            if batch is None:
+                return
+            shown = batch.select(batch.columns[0], "label", "status", "membership", "reason")
+            show_table(shown.columns, shown.iter_rows(), header=first)
+            first = False
+    if str(output) == "-":
+        write_table(batches, None)
+        return
+    check_format(output)
+    check_output(output, inputs)
+    statuses: Counter[str] = Counter()
+
+    def counted(batch: "pl.DataFrame") -> "pl.DataFrame":
+        statuses.update(dict(batch["status"].value_counts().iter_rows()))
+        return batch
+
+    with progress("Classifying"):
+        write_table(map(counted, batches), output)
+    counts = ", ".join(f"{count:,} {status}" for status, count in statuses.most_common())
+    note(f"Wrote {statuses.total():,} row{'s' * (statuses.total() != 1)} to {output}: {counts}.")

@@ -1,0 +1,135 @@
+"""conceptspace learn"""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from conceptspace.cli import _options as options
+
+if TYPE_CHECKING:
+    from conceptspace.model import ConceptModel
+    from conceptspace.tables import Examples, ReadOptions
+
+
+class Method(StrEnum):
+    concepts = "concepts"
+    potential = "potential"
+    domains = "domains"
+    hyperbox = "hyperbox"
+    logic = "logic"
+
+
+_ESTIMATORS = {
+    Method.concepts: "ConceptClassifier",
+    Method.potential: "PotentialClassifier",
+    Method.domains: "DomainClassifier",
+    Method.hyperbox: "HyperboxClassifier",
+    Method.logic: "LogicTensorClassifier",
+}
+
+
+@options.reads_tables
+def learn(
+    data: options.DataFile,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="The model file to write.")],
+    label: Annotated[str, typer.Option(metavar="COLUMN", help="The column that names each row's concept.")],
+    id_column: options.IdColumn = None,
+    ignore: options.Ignore = None,
+    keep: options.Keep = None,
+    group: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="Rows that share this value are held out together.")
+    ] = None,
+    method: Annotated[Method, typer.Option(help="How to learn.")] = Method.concepts,
+    max_regions: Annotated[int | None, typer.Option(min=1, help="The most regions per concept.")] = None,
+    rules: Annotated[Path | None, typer.Option(metavar="FILE", help="Rules for --method logic.")] = None,
+    unknown_rate: Annotated[
+        float, typer.Option(min=0, max=0.5, help="The share of ordinary cases that may be called unknown.")
+    ] = 0.02,
+    circular: options.Circular = None,
+    words: options.Words = None,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    *,
+    reading: "ReadOptions",
+) -> None:
+    """Learn concepts from labelled examples, and save them as a model."""
+    import conceptspace
+    from conceptspace._files import check_output
+    from conceptspace.cli._summaries import show_columns
+    from conceptspace.cli._terminal import note, progress, say
+    from conceptspace.tables import read_examples
+
+    settings: dict[str, Any] = {
+        "unknown_rate": unknown_rate,
+        "words": words,
+        "random_state": seed,
+        "n_jobs": jobs,
+    }
+    for name, value, owner in (("max_regions", max_regions, Method.concepts), ("rules", rules, Method.logic)):
+        if value is not None:
+            if method != owner:
+                raise typer.BadParameter(
+                    f"It goes with --method {owner}.", param_hint=f"--{name}".replace("_", "-")
+                )
+            settings[name] = value
+    settings["circular"] = options.periods(circular)
+    check_output(output, filter(None, [data, words, rules]))
+    with progress(f"Reading {data.name}"):
+        examples = read_examples(
+            data,
+            label=label,
+            id_column=id_column,
+            ignore=options.split_names(ignore),
+            group=group,
+            keep=options.split_names(keep),
+            options=reading,
+        )
+    show_columns(examples.columns)
+    say()
+    note(*examples.notes)
+    with progress("Learning"):
+        model = learn_table(getattr(conceptspace, _ESTIMATORS[method])(**settings), examples)
+        model.save(output)
+    show_learnt(model, output)
+
+
+def learn_table(estimator: Any, examples: "Examples") -> "ConceptModel":
+    """Fit and cross-validate an estimator on a table that has been read."""
+    import polars as pl
+
+    from conceptspace.cli._terminal import note
+    from conceptspace.errors import InputError
+    from conceptspace.learn.validation import cross_validated
+    from conceptspace.model.reading import remember_conventions
+
+    assert examples.labels is not None
+    if not examples.features.width:
+        raise InputError("There is no column to learn from. --keep COLUMN uses one that was left out.")
+    # Text that was read as a category must stay one, even if it looks like numbers.
+    features = examples.features.cast({pl.String: pl.Categorical})
+    estimator.fit(features, examples.labels, groups=examples.groups)
+    note(*(line for line in estimator.notes_ if "without a label" not in line))
+    if len(estimator.classes_) == 1:
+        note("There is only one concept, so the model can only say whether a case is like it.")
+    model = cross_validated(estimator, features, examples.labels, examples.groups)
+    model = model.replace(provenance=model.provenance.replace(label=examples.labels.name))
+    return remember_conventions(model, examples.conventions)
+
+
+def show_learnt(model: "ConceptModel", output: Path) -> None:
+    from conceptspace.cli._summaries import show_accuracy
+    from conceptspace.cli._terminal import note, say
+
+    record = model.provenance
+    if record.held_out is None:
+        say("No accuracy can be given: no concept has enough separate examples to hold some out.")
+    else:
+        show_accuracy(model, record.held_out, f"Held-out accuracy ({record.validation})")
+    say(f"\nSaved {len(model)} concept{'s' * (len(model) > 1)} to {output}.")
+    if record.stored_rows:
+        note(
+            f"The model holds the values of {record.stored_rows:,} training rows as masses, without ids. "
+            "To share a model that holds averages instead, use --max-regions 8."
+        )

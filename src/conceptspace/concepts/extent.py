@@ -1,0 +1,70 @@
+"""How far a case lies from a concept when every dimension counts, salient or not."""
+
+import numpy as np
+
+from conceptspace._compute import kernel, kernel_array
+from conceptspace._record import Record, require, require_array, require_indices, require_positive
+from conceptspace._typing import Floats
+from conceptspace.regions.attraction import squared_distances
+from conceptspace.space import Space
+
+#: The membership of a case at the concept's reach.
+EDGE_MEMBERSHIP = 0.05
+
+
+class Extent(Record, frozen=True):
+    """Distance to a concept's two nearest masses, or to its centre, under the concept's own covariance."""
+
+    #: Over every axis.
+    centre: np.ndarray
+    spread: np.ndarray
+    #: The axes whose correlations are known, and the matrix that undoes them. The rest count one by one.
+    axes: np.ndarray
+    whitening: np.ndarray
+    #: Whether distance is measured from the concept's masses.
+    from_masses: bool = False
+    #: The distance that few unseen examples exceed.
+    reach: float = 1.0
+    #: How sharply membership falls towards the reach.
+    steepness: float = 2.0
+
+    def check(self, space: Space) -> None:
+        require_array(self.centre, (space.n_axes,), "extent's centres")
+        require_array(self.spread, (space.n_axes,), "extent's spreads")
+        require_indices(self.axes, space.n_axes, "extent's axes")
+        require_array(self.whitening, self.axes.shape * 2, "extent's weights")
+        require((self.spread > 0).all(), "The extent's spreads must be positive.")
+        require_positive(self.reach, "reach")
+        require_positive(self.steepness, "steepness")
+
+    def remoteness(self, filled: Floats, anchors: Floats | None = None) -> Floats:
+        """Distance over reach of points (rows, axes). ``anchors`` (masses, self.axes) replace the centre."""
+        centre = self.centre[self.axes].astype(float)
+        whitened = (filled[:, self.axes] - centre) @ self.whitening.T
+        if anchors is None:
+            squares = np.einsum("ra,ra->r", whitened, whitened)
+        else:
+            squares = np.empty(len(filled))
+            places = kernel_array(self.whitening @ (anchors - centre).T, np.float32)
+            _nearest_squares(kernel_array(whitened, np.float32), places, squares)
+        if len(self.axes) < len(self.centre):
+            rest = np.delete((filled - self.centre) / self.spread, self.axes, axis=1)
+            squares += np.einsum("ra,ra->r", rest, rest)
+        # The constant keeps exact repeats of an example from making the reach zero.
+        return np.sqrt(squares + 0.01) / self.reach
+
+    def membership(self, remoteness: Floats) -> Floats:
+        return EDGE_MEMBERSHIP ** (np.minimum(remoteness, 1e3) ** self.steepness)
+
+
+@kernel
+def _nearest_squares(points: Floats, places: Floats, out: Floats) -> None:
+    """The mean squared distance to the two nearest places."""
+    distances = np.empty(places.shape[1], np.float32)
+    for row in range(len(points)):
+        squared_distances(points[row], places, 0.0, distances)
+        first = second = np.float32(3e38)
+        for distance in distances:
+            if distance < second:
+                first, second = min(first, distance), max(first, distance)
+        out[row] = first if len(distances) == 1 else first / 2 + second / 2

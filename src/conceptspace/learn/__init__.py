@@ -1,0 +1,1 @@
+"""The estimators, one per file, on one shared base."""

@@ -1,0 +1,159 @@
+"""The default learner."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+
+from conceptspace._compute import map_threads, serial_blas
+from conceptspace._progress import report
+from conceptspace._typing import Bools, Floats, Table
+from conceptspace.concepts import Concept
+from conceptspace.errors import InputError
+from conceptspace.learn.base import ConceptClassifierBase
+from conceptspace.learn.default.condensing import prototype_sources, sampled_sources
+from conceptspace.learn.default.ellipsoids import fit_ellipsoids
+from conceptspace.learn.default.examples import Examples, Fitted
+from conceptspace.learn.default.potentials import learn_metric, masses_of
+from conceptspace.learn.default.profiles import fit_profiles
+from conceptspace.learn.pooling import pool
+from conceptspace.learn.relevance import evidence
+from conceptspace.learn.training import Training
+from conceptspace.model.decisions import Decision
+from conceptspace.model.provenance import Confusion
+from conceptspace.regions.base import joint_scorer
+from conceptspace.space import Points
+from conceptspace.space.learning import mark_blanks
+
+#: The most masses in a model, however many rows it learnt from.
+MAX_MASSES = 8_192
+#: Larger tables are sampled down to this many rows, with rare concepts kept whole.
+MAX_TRAINING_ROWS = 50_000
+_CHECKED_ROWS = 6_000
+
+
+class ConceptClassifier(ConceptClassifierBase):
+    """Learns each concept as an ellipsoid, a profile and masses, and gives a case to the strongest.
+
+    Held-out rows decide how much each kind of region counts, so there is nothing to tune.
+
+    Parameters
+    ----------
+    max_regions
+        The most regions per concept, each stored point counting as one. With a cap, the masses are means
+        of clusters. Without one, they are up to 8,192 of the training rows.
+    unknown_rate
+        The share of unseen cases of known concepts that may be called unknown.
+    circular
+        The period of each circular column, by name or position, such as ``{"hue": 360}``.
+    words
+        The vocabulary for sentences.
+    random_state
+        The seed for folds and samples. None is the same as 0.
+    n_jobs
+        Threads; None uses every core. Results do not depend on it.
+    """
+
+    def __init__(
+        self,
+        max_regions: int | None = None,
+        unknown_rate: float = 0.02,
+        *,
+        circular: Mapping[str | int, float] | None = None,
+        words: Any = None,
+        random_state: Any = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.max_regions = max_regions
+        self.unknown_rate = unknown_rate
+        self.circular = circular
+        self.words = words
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Table, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
+        """Learn from rows and their labels. Rows that share one of ``groups`` are held out together."""
+        if self.max_regions is not None and (
+            not isinstance(self.max_regions, Integral) or self.max_regions < 1
+        ):
+            raise InputError(f"max_regions must be None or a whole number from 1, not {self.max_regions!r}.")
+        rng = self._rng()
+        with serial_blas():
+            everything = self._training(X, y, sample_weight, groups, rng)
+            self._learn(everything, rng)
+        return self
+
+    def _learn(self, everything: Training, rng: np.random.Generator) -> None:
+        report("Learning the concepts")
+        most_rows = min(MAX_TRAINING_ROWS, max(50_000_000 // everything.space.n_axes, 2_000))
+        training = _with_telling_blanks(everything.sample(most_rows, rng))
+        training.points.filled  # noqa: B018 (worked out once, before the threads need it)
+        splits = training.splits()[: -(-_CHECKED_ROWS * 4 // len(training))]
+        splits = [(learn, check) for learn, check in splits if training[learn].totals.all()]
+        jobs = [(np.ones(len(training), bool), None), *splits]
+        final, *folds = map_threads(
+            lambda job: self._fit_regions(training, *job[0], job[1]),
+            zip(jobs, rng.spawn(len(jobs)), strict=True),
+            self.n_jobs,
+        )
+        fitted, log_prior = final[0], np.log(training.totals / training.totals.sum())
+        powers, lean, held_out = np.full(len(fitted), 1 / len(fitted)), 0.0, None
+        if folds:
+            checked = np.concatenate([np.flatnonzero(check) for _, check in splits])
+            scores, labels = np.concatenate([scores for _, scores in folds], axis=1), training.labels[checked]
+            powers, lean = pool(scores, log_prior, labels, training.weights[checked])
+            answers = (np.tensordot(powers, scores, 1) + lean * log_prior).argmax(axis=1)
+            held_out = Confusion.of(labels, answers, training.n_concepts)
+        biases = powers @ np.array([part.biases for part in fitted]) + lean * log_prior
+        concepts = [
+            Concept(name, tuple(part.regions[k] for part in fitted), tuple(powers.tolist()), float(biases[k]))
+            for k, name in enumerate(training.names)
+        ]
+        stored = sum(region.n_parts for region in fitted[-1].regions) if self.max_regions is None else 0
+        self._finish(training, concepts, "concepts", rng, held_out=held_out, stored_rows=stored)
+        counts = np.bincount(everything.labels).tolist()
+        self.model_ = self.model_.replace(
+            concepts=tuple(c.replace(n_examples=n) for c, n in zip(self.model_, counts, strict=True))
+        )
+
+    def _fit_regions(
+        self, training: Training, learn: Bools, check: Bools | None, rng: np.random.Generator
+    ) -> tuple[list[Fitted], Floats]:
+        """Each kind of region as learnt from some rows, and its scores (kinds, rows, concepts) for others."""
+        part = training[learn]
+        examples = Examples.of(part)
+        fitted = [fit_ellipsoids(examples, 1.0)]
+        if self.max_regions != 1:
+            fitted.append(fit_profiles(examples))
+        if self.max_regions is None:
+            doubt: Floats = np.zeros(len(part))
+            if len(part) > MAX_MASSES:
+                right = Decision().probabilities(_scores(fitted[-1], part.points))
+                doubt = 1 - right[np.arange(len(part)), part.labels]
+            sources = sampled_sources(examples, doubt, MAX_MASSES, rng)
+            fitted.append(masses_of(examples, sources, learn_metric(examples, rng)))
+        elif self.max_regions > 2:
+            sources = prototype_sources(
+                examples, min(self.max_regions - 2, MAX_MASSES // part.n_concepts), rng
+            )
+            fitted.append(masses_of(examples, sources, learn_metric(examples, rng, sources)))
+        checked = training.points[slice(0) if check is None else check]
+        return fitted, np.array([_scores(kind, checked) for kind in fitted])
+
+
+def _scores(fitted: Fitted, points: Points) -> Floats:
+    return joint_scorer(fitted.regions)(points) + fitted.biases
+
+
+def _with_telling_blanks(training: Training) -> Training:
+    """Add an axis for each dimension whose being blank says something about the label."""
+    blank = np.isnan(training.points.values)
+    often = np.flatnonzero(blank.sum(axis=0) >= 5)
+    if not len(often):
+        return training
+    information, error = evidence(
+        blank[:, often] * 1.0, training.labels, training.weights, training.n_concepts
+    )
+    return replace(training, points=mark_blanks(training.points, often[information > 3 * error]))

@@ -1,0 +1,1 @@
+"""The parts of the default learner: a file for each kind of region, and one that pools them."""

@@ -1,0 +1,131 @@
+"""Masses for each concept, and the salience weights and exponent under which they predict best."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from conceptspace._compute import kernel, kernel_array
+from conceptspace._typing import Floats, Ints
+from conceptspace.learn.default.examples import Examples, Fitted
+from conceptspace.regions.attraction import LN2, add_axis_moments, attract, log2, squared_distances
+from conceptspace.regions.masses import Masses
+
+_STEPS = 40
+_BATCH = 96
+_RATE = 0.15
+#: Holds the log weights near their start, as strongly as this many examples would.
+_PENALTY = 1.5
+#: Bounds the loss of an example that lies among another concept's, so that it cannot steer the metric.
+_FORGIVEN = 0.02
+_TRAINING_MASSES = 3_000
+
+
+@dataclass(frozen=True)
+class Sources:
+    """Points that attract: (masses, axes), with a concept and a mass each."""
+
+    positions: Floats
+    labels: Ints
+    masses: Floats
+
+
+def learn_metric(examples: Examples, rng: np.random.Generator, sources: Sources | None = None) -> Floats:
+    """The logarithms of the axes' weights, then that of the exponent.
+
+    Without ``sources`` the examples attract each other, each left out of its own prediction.
+    """
+    chosen = rng.permutation(len(examples))[:_TRAINING_MASSES]
+    queries, labels, weights = examples.coordinates[chosen], examples.labels[chosen], examples.weights[chosen]
+    leave_out = sources is None
+    sources = sources or Sources(queries, labels, weights)
+    start = np.sqrt(examples.relevance + 0.1) * examples.credence**2
+    start = np.log(np.append(8 * start / (start @ queries.var(axis=0) + 1e-9), 4.0))
+    metric, momentum, energy = start.copy(), np.zeros(len(start)), np.zeros(len(start))
+    places, masses = kernel_array(sources.positions.T, np.float32), kernel_array(sources.masses, np.float32)
+    owners, labels = kernel_array(sources.labels, np.int32), kernel_array(labels, np.int32)
+    rounds = -(-_STEPS * _BATCH // len(queries))
+    order = np.concatenate([rng.permutation(len(queries)) for _ in range(rounds)])
+    size = min(_BATCH, len(queries))
+    for step in range(1, _STEPS + 1):
+        batch = order[(step - 1) * size : step * size]
+        gradient = np.zeros(len(metric))
+        add_metric_gradient(
+            queries, labels, weights, batch, places, owners, masses, leave_out, metric, gradient
+        )
+        drift = (metric - start)[:-1]
+        gradient /= size
+        gradient[:-1] += _PENALTY * (drift - drift.mean()) / len(examples)
+        momentum += 0.2 * (gradient - momentum)
+        energy += 0.05 * (gradient**2 - energy)
+        noise = np.sqrt(energy / (1 - 0.95**step))
+        # Sharing part of the step size keeps axes with faint gradients from wandering.
+        pace = (
+            _RATE
+            * min(1, 2 * (1 - (step - 1) / _STEPS))
+            / (noise + 0.3 * np.sqrt(noise @ noise / len(noise)) + 1e-7)
+        )
+        metric -= pace * momentum / (1 - 0.8**step)
+    return metric
+
+
+def masses_of(examples: Examples, sources: Sources, metric: Floats) -> Fitted:
+    """A region for each concept. Sources at one place become one mass."""
+    weights, exponent = np.exp(metric[:-1]).astype(np.float32), float(np.exp(metric[-1]))
+    regions, totals = [], np.bincount(sources.labels, sources.masses, examples.n_concepts)
+    for k, total in enumerate(totals):
+        own = kernel_array(sources.positions[sources.labels == k], np.float32)
+        # Sorting also forgets the order of the training rows.
+        _, first, place = np.unique(
+            own.view(f"V{own[0].nbytes}")[:, 0], return_index=True, return_inverse=True
+        )
+        masses = np.bincount(place, sources.masses[sources.labels == k]) / total
+        regions.append(
+            Masses(examples.axes, own[first], np.maximum(masses, 1e-12).astype(np.float32), weights, exponent)
+        )
+    return Fitted([*regions], np.log(totals))
+
+
+@kernel
+def add_metric_gradient(
+    queries: Floats,
+    labels: Ints,
+    weights: Floats,
+    batch: Ints,
+    places: Floats,
+    owners: Ints,
+    masses: Floats,
+    leave_out: bool,
+    metric: Floats,
+    gradient: Floats,
+) -> None:
+    """Add the gradient of -Σ weight · ln(own concept's share of the pull + forgiven) by ``metric``."""
+    n_axes, n_masses = places.shape
+    exponent = float(np.exp(metric[n_axes]))
+    stretch, point = np.empty(n_axes, np.float32), np.empty(n_axes, np.float32)
+    stretched = np.empty((n_axes, n_masses), np.float32)
+    for a in range(n_axes):
+        stretch[a] = np.exp(metric[a] / 2)
+        for j in range(n_masses):
+            stretched[a, j] = places[a, j] * stretch[a]
+    distances, pulls = np.empty(n_masses, np.float32), np.empty(n_masses, np.float32)
+    for row in batch:
+        for a in range(n_axes):
+            point[a] = queries[row, a] * stretch[a]
+        squared_distances(point, stretched, 1.0, distances)
+        if leave_out:
+            distances[row] = 1e30
+        attract(distances, masses, exponent, pulls)
+        label, total, own = labels[row], np.float32(0), np.float32(0)
+        for j in range(n_masses):
+            total += pulls[j]
+            own += pulls[j] * np.float32(owners[j] == label)
+        share = np.float32(own / total)
+        scale = np.float32(-exponent * weights[row] / ((share + _FORGIVEN) * total))
+        steepening = np.float32(0)
+        for j in range(n_masses):
+            slope = scale * pulls[j] * (share - np.float32(owners[j] == label))
+            slope = slope if abs(slope) > np.float32(1e-12) else np.float32(0)
+            steepening += slope * log2(distances[j])
+            pulls[j] = slope / distances[j]
+        gradient[n_axes] += LN2 * steepening
+        add_axis_moments(point, stretched, pulls, gradient)

@@ -1,0 +1,149 @@
+"""Labelled examples in the form that learners work on."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from sklearn.utils import column_or_1d
+
+from conceptspace._typing import Bools, Floats, Ints
+from conceptspace.concepts import Label
+from conceptspace.errors import InputError
+from conceptspace.model.model import MAX_CONCEPTS
+from conceptspace.space import Points, Space
+from conceptspace.space.columns import is_blank
+
+N_FOLDS = 4
+
+
+@dataclass(frozen=True)
+class Training:
+    """Points with their concepts. Every concept has at least one."""
+
+    points: Points
+    #: Positions in ``names``.
+    labels: Ints
+    names: tuple[Label, ...]
+    #: Positive, with a mean of 1.
+    weights: Floats
+    #: The fold in which each row is held out, or -1 if its concept could not spare it.
+    folds: Ints
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def __getitem__(self, rows: Ints | Bools) -> "Training":
+        return Training(
+            self.points[rows], self.labels[rows], self.names, self.weights[rows], self.folds[rows]
+        )
+
+    @property
+    def space(self) -> Space:
+        return self.points.space
+
+    @property
+    def n_concepts(self) -> int:
+        return len(self.names)
+
+    @property
+    def totals(self) -> Floats:
+        """The weight of each concept's examples."""
+        return np.bincount(self.labels, self.weights, self.n_concepts).astype(float)
+
+    def splits(self) -> list[tuple[Bools, Bools]]:
+        """For each fold, the rows to learn from and the rows to check on."""
+        return [(self.folds != fold, self.folds == fold) for fold in np.unique(self.folds[self.folds >= 0])]
+
+    def sample(self, most: int, rng: np.random.Generator) -> "Training":
+        """At most about ``most`` rows. Rare concepts are kept whole, and weights keep the proportions."""
+        if len(self) <= most:
+            return self
+        counts = np.bincount(self.labels)
+        quotas = np.minimum(
+            counts, np.maximum(counts * (0.8 * most / len(self)), 0.2 * most / len(counts) + 1)
+        )
+        rows = np.flatnonzero(rank_within(self.labels, rng.random(len(self))) < quotas[self.labels])
+        part = self[rows]
+        weights = part.weights * (self.totals / part.totals)[part.labels]
+        return replace(part, weights=weights / weights.mean())
+
+
+def rank_within(labels: Ints, keys: Floats) -> Ints:
+    """Each row's rank by ``keys``, which lie in [0, 1), among the rows with its label."""
+    order = np.argsort(labels + keys)
+    counts = np.bincount(labels)
+    ranks = np.empty(len(labels), np.intp)
+    ranks[order] = np.arange(len(labels)) - np.repeat(np.cumsum(counts) - counts, counts)
+    return ranks
+
+
+def assign_folds(labels: Ints, groups: Ints | None, rng: np.random.Generator, n_folds: int = N_FOLDS) -> Ints:
+    """Stratified folds that keep each group together, and never hold out all of a concept (-1)."""
+    if groups is None:
+        before = np.cumsum(np.bincount(labels)) - np.bincount(labels)
+        folds = (rank_within(labels, rng.random(len(labels))) + before[labels]) % n_folds
+    else:
+        _, first, groups = np.unique(groups, return_index=True, return_inverse=True)
+        order = np.argsort(labels[first] + rng.random(len(first)))
+        folds = (np.argsort(order) % n_folds)[groups]
+    while True:
+        present = np.zeros((labels.max() + 1, n_folds + 1), bool)
+        present[labels, folds] = True
+        stranded = ((present.sum(axis=1) == 1) & ~present[:, -1])[labels]
+        if not stranded.any():
+            return folds
+        folds[stranded if groups is None else np.isin(groups, groups[stranded])] = -1
+
+
+def encode_labels(y: Any) -> tuple[Ints, np.ndarray]:
+    """Each row's position in the sorted distinct labels, or -1 where it has none; and those labels."""
+    codes, classes = encode_cells(y)
+    if classes.dtype.kind == "c":
+        raise InputError("Complex data not supported as labels.")
+    if classes.dtype.kind == "f" and not (np.isfinite(classes) & (classes == np.round(classes))).all():
+        raise InputError(
+            "Unknown label type: the labels are continuous numbers (or infinity), but they must name "
+            "concepts. Group them into a few classes first."
+        )
+    if len(classes) > MAX_CONCEPTS:
+        raise InputError(f"There are {len(classes):,} different labels, and the limit is {MAX_CONCEPTS:,}.")
+    return codes, classes
+
+
+def encode_groups(groups: Any) -> Ints:
+    """A code for each row's group. A row without one is a group of its own."""
+    codes, _ = encode_cells(groups)
+    return np.where(codes < 0, -1 - np.arange(len(codes)), codes)
+
+
+def encode_cells(column: Any) -> tuple[Ints, np.ndarray]:
+    """Codes into the sorted distinct cells of any one-dimensional input, with -1 for blanks."""
+    for to_list in ("to_pylist", "to_list"):  # to_numpy would turn integers with blanks into floats.
+        if hasattr(column, to_list):
+            column = getattr(column, to_list)()
+    cells = np.array(column, dtype=object) if isinstance(column, list | tuple) else np.asarray(column)
+    if cells.ndim != 1:
+        cells = column_or_1d(cells, warn=True)
+    if cells.dtype.kind in "biuc" or (cells.dtype.kind == "f" and not np.isnan(cells).any()):
+        distinct, codes = np.unique(cells, return_inverse=True)
+        return codes, distinct
+    listed = cells.tolist()
+    filled = [cell for cell in dict.fromkeys(listed) if not is_blank(cell)]
+    filled.sort(key=lambda cell: (isinstance(cell, str), cell))
+    index = {cell: code for code, cell in enumerate(filled)}
+    codes = np.fromiter((index.get(cell, -1) for cell in listed), np.intp, len(listed))
+    mixed = len({isinstance(cell, str) for cell in filled}) > 1
+    return codes, np.array(filled, dtype=object if mixed else None)
+
+
+def checked_weights(sample_weight: Any, n_rows: int) -> Floats:
+    if sample_weight is None:
+        return np.ones(n_rows)
+    weights = np.asarray(sample_weight, dtype=float)
+    if weights.shape != (n_rows,):
+        raise InputError(f"sample_weight must have one number for each of the {n_rows} rows.")
+    if not (np.isfinite(weights) & (weights >= 0)).all():
+        raise InputError("Sample weights must be finite, and cannot be negative.")
+    if not weights.any():
+        raise InputError("Sample weights must contain at least one non-zero number.")
+    return weights

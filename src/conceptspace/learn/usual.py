@@ -1,0 +1,76 @@
+"""Learning each concept's usual values."""
+
+import numpy as np
+
+from conceptspace._typing import Floats
+from conceptspace.concepts.usual import Usual
+from conceptspace.learn.training import Training
+from conceptspace.space import Category, Circular, Linear, Space
+
+_SHARES = np.array([0.005, 0.05, 0.5, 0.95, 0.995])
+#: Turns the distance from the median to the outer quantile into that to the inner one, for a normal variable.
+_INNER_PER_OUTER = 1.645 / 2.576
+
+
+def learn_usual(training: Training) -> list[Usual]:
+    """One for each concept."""
+    space, values = training.space, training.points.values
+    members = [np.flatnonzero(training.labels == k) for k in range(training.n_concepts)]
+    own = [
+        (_unwrapped(space, values[rows], training.weights[rows]), training.weights[rows]) for rows in members
+    ]
+    quantiles = np.array([weighted_quantiles(part, weights, _SHARES) for part, weights in own])
+    measured = np.array([(~np.isnan(part)).sum(axis=0) for part, _ in own], dtype=float)
+    least, low, middle, high, most = quantiles.transpose(1, 0, 2)
+    reaches = np.stack([[middle - low, high - middle], [middle - least, most - middle]])
+    sides = np.nan_to_num(np.maximum(reaches[0], _INNER_PER_OUTER * reaches[1]))
+    sides = np.maximum(sides, sides.mean(axis=0) * 0.6)
+    # A concept with few examples borrows its spread from the others, and none is quite without one.
+    trust = np.maximum(measured - 1, 0)
+    pooled = (sides * trust).sum(axis=1) / np.maximum(trust.sum(axis=0), 1)
+    overall = _overall_spread(space, values)
+    pooled = np.where(trust.sum(axis=0) > 0, pooled, overall)[:, None]
+    spreads = np.maximum((sides * trust + 4 * pooled) / (trust + 4), np.maximum(0.1 * pooled, 0.02 * overall))
+    usuals = []
+    for k, (part, weights) in enumerate(own):
+        frequencies = {}
+        for at, dimension in enumerate(space.dimensions):
+            if isinstance(dimension, Category):
+                known = part[:, at] >= 0
+                counts = np.bincount(part[known, at].astype(int), weights[known], len(dimension.categories))
+                frequencies[at] = counts / max(counts.sum(), 1e-300)
+                low[k, at] = middle[k, at] = high[k, at] = counts.argmax() if known.any() else np.nan
+        usuals.append(Usual(low[k], high[k], middle[k], spreads[:, k], measured[k], frequencies))
+    return usuals
+
+
+def weighted_quantiles(values: Floats, weights: Floats, shares: Floats) -> Floats:
+    """(shares, columns), each a value that occurs. Blanks are skipped, and an empty column gives NaN."""
+    if weights.min() == weights.max():
+        ordered = np.sort(values, axis=0)
+        ranks = np.ceil(shares[:, None] * (~np.isnan(values)).sum(axis=0) - 1e-9).astype(int) - 1
+    else:
+        order = np.argsort(values, axis=0)
+        ordered = np.take_along_axis(values, order, axis=0)
+        below = np.cumsum(weights[order] * ~np.isnan(ordered), axis=0)
+        ranks = np.array([(below < (share - 1e-12) * below[-1]).sum(axis=0) for share in shares])
+    return np.take_along_axis(ordered, np.maximum(ranks, 0), axis=0)
+
+
+def _unwrapped(space: Space, values: Floats, weights: Floats) -> Floats:
+    """Lay circular values out on a line around their mean direction."""
+    values = np.array(values, dtype=float)
+    for at, dimension in enumerate(space.dimensions):
+        if isinstance(dimension, Circular):
+            mean = dimension.value_at((weights @ np.nan_to_num(dimension.place(values[:, at])))[None])
+            values[:, at] = mean + dimension.offset(values[:, at], mean)
+    return values
+
+
+def _overall_spread(space: Space, values: Floats) -> Floats:
+    """A positive length on each dimension, comparable with the spread of all the examples."""
+    low, high = weighted_quantiles(values, np.ones(1), np.array([0.02, 0.98]))
+    extremes = np.fmax.reduce(values, axis=0) - np.fmin.reduce(values, axis=0)
+    width = np.where(high > low, high - low, extremes) / 2
+    unit = np.array([1 / d.slope if isinstance(d, Linear) else 1.0 for d in space.dimensions])
+    return np.where(width > 0, width, unit)

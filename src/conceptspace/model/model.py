@@ -1,0 +1,155 @@
+"""A space, its concepts, and the rule that decides among them."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, TypeVar
+
+import msgspec
+import numpy as np
+
+from conceptspace._compute import map_blocks
+from conceptspace._record import Record, require, require_array, require_positive
+from conceptspace._typing import Floats, Table
+from conceptspace.concepts import Concept, Label
+from conceptspace.language.explanation import Explanation
+from conceptspace.language.sentences import describe_concept, explain_block
+from conceptspace.language.verdicts import AMBIGUOUS, TYPICAL, UNKNOWN, UNUSUAL, Verdicts
+from conceptspace.language.vocabulary import Vocabulary
+from conceptspace.model.decisions import AnyDecision, Decision
+from conceptspace.model.provenance import Provenance
+from conceptspace.regions.base import Scorer
+from conceptspace.space import Points, Space
+from conceptspace.space.text import find_name
+
+Result = TypeVar("Result")
+
+MAX_CONCEPTS = 2_000
+
+
+class ConceptModel(Record, frozen=True):
+    """What every method learns, and all that predicting, explaining and saving need.
+
+    ``X`` is an array or a pandas, Polars or Arrow table. Results do not depend on ``n_jobs``.
+    """
+
+    space: Space
+    concepts: tuple[Concept, ...]
+    decision: AnyDecision = Decision()
+    #: A value stands out when it lies this many spreads outside the concept's usual range.
+    oddity_limit: float = 1.0
+    #: A case is unknown above this novelty.
+    novelty_limit: float = 1.0
+    words: Vocabulary = Vocabulary()
+    provenance: Provenance = Provenance()
+    #: By kind of input ("table", "audio", "series"), the settings that turned it into columns.
+    inputs: dict[str, Any] = {}  # noqa: RUF012
+
+    def __post_init__(self) -> None:
+        count = len(self.concepts)
+        require(len(self.space), "A model needs at least one dimension.")
+        require(1 <= count <= MAX_CONCEPTS, f"A model holds 1 to {MAX_CONCEPTS:,} concepts, not {count:,}.")
+        require(len({concept.name for concept in self.concepts}) == count, "Two concepts have the same name.")
+        bound = tuple(c if c.space is self.space else c.replace(space=self.space) for c in self.concepts)
+        msgspec.structs.force_setattr(self, "concepts", bound)
+        self.decision.check(self.concepts)
+        require_positive(self.oddity_limit, "oddity limit")
+        require_positive(self.novelty_limit, "novelty limit")
+        if self.provenance.held_out is not None:
+            require_array(self.provenance.held_out.counts, (count, count), "held-out counts", "i")
+
+    def __repr__(self) -> str:
+        return f"<ConceptModel of {len(self)} concepts in {len(self.space)} dimensions>"
+
+    def __len__(self) -> int:
+        return len(self.concepts)
+
+    def __iter__(self) -> Iterator[Concept]:
+        return iter(self.concepts)
+
+    def __getitem__(self, name: Label) -> Concept:
+        return self.concepts[self.index(name)]
+
+    def index(self, name: Label) -> int:
+        """The position of the concept that ``name`` means."""
+        names = [concept.name for concept in self.concepts]
+        if name in names:
+            return names.index(name)
+        texts = [str(known) for known in names]
+        return texts.index(find_name(str(name), texts, "concept"))
+
+    @cached_property
+    def classes_(self) -> np.ndarray:
+        """The concepts' names, in the order of the columns of probabilities and memberships."""
+        names = [concept.name for concept in self.concepts]
+        return np.array(names, dtype=object if len(set(map(type, names))) > 1 else None)
+
+    def predict(self, X: Table, n_jobs: int | None = None) -> np.ndarray:
+        """The nearest concept of each row, however far it is. ``explain`` tells when it is too far."""
+        return self.classes_[
+            np.concatenate(self.by_block(lambda p: self.scores(p).argmax(axis=1), X, n_jobs))
+        ]
+
+    def predict_proba(self, X: Table, n_jobs: int | None = None) -> Floats:
+        """Which concept each row is, given that it is one of them: (rows, concepts), summing to 1."""
+        return np.concatenate(self.by_block(lambda p: self.decision.probabilities(self.scores(p)), X, n_jobs))
+
+    def membership(self, X: Table, n_jobs: int | None = None) -> Floats:
+        """How typical each row is of each concept, in [0, 1]: (rows, concepts)."""
+        return np.concatenate(
+            self.by_block(lambda p: np.column_stack([c.membership_of(p) for c in self.concepts]), X, n_jobs)
+        )
+
+    def novelty(self, X: Table, n_jobs: int | None = None) -> Floats:
+        """How unlike even its nearest concept each row is: (rows,). Above ``novelty_limit`` it is unknown."""
+        return np.concatenate(self.by_block(lambda p: self.verdicts(p).novelty, X, n_jobs))
+
+    def explain(self, X: Table, n_jobs: int | None = None) -> Sequence[Explanation]:
+        """Each row's label, status and reasons."""
+        blocks = self.by_block(
+            lambda p: explain_block(self.concepts, self.words, p, self.verdicts(p)), X, n_jobs
+        )
+        return [explanation for block in blocks for explanation in block]
+
+    def describe(self) -> str:
+        """Each concept in words."""
+        return "\n\n".join(describe_concept(concept, self.words) for concept in self.concepts)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model as one JSON file. An earlier file stays whole if this fails."""
+        from conceptspace.model.file import save
+
+        save(self, path)
+
+    def by_block(self, work: Callable[[Points], Result], X: Table, n_jobs: int | None = None) -> list[Result]:
+        """Apply ``work`` to the table's points, a block at a time, in threads."""
+        points = self.space.encode(X)
+        block_rows = int(np.clip(2**21 // max(self.space.n_axes, len(self)), 64, 4096))
+        return map_blocks(lambda rows: work(points[rows]), len(points), n_jobs, block_rows)
+
+    @cached_property
+    def scores(self) -> Scorer:
+        """A function that gives how strongly each concept attracts a block of points: (rows, concepts)."""
+        return self.decision.scorer(self.concepts)
+
+    def verdicts(self, points: Points) -> Verdicts:
+        """Decide a block of points."""
+        scores = self.scores(points)
+        nearest, count = scores.argmax(axis=1), len(points)
+        runner_up, close = np.full(count, -1), np.zeros(count, bool)
+        if len(self) > 1:
+            runner_up, close = self.decision.contest(points, scores)
+        membership, novelty, oddities = np.empty(count), np.empty(count), np.empty(points.values.shape)
+        for k in np.unique(nearest):
+            concept, rows = self.concepts[k], np.flatnonzero(nearest == k)
+            own = points[rows]
+            novelty[rows] = remoteness = concept.remoteness(own)
+            membership[rows] = concept.membership_of(own, remoteness)
+            oddities[rows] = concept.oddities(own) / self.oddity_limit
+        novelty[np.isnan(points.values).all(axis=1)] = 1e6 * self.novelty_limit
+        stands_out = (oddities > 1).any(axis=1)
+        status = np.select(
+            [~(novelty <= self.novelty_limit), close, stands_out], [UNKNOWN, AMBIGUOUS, UNUSUAL], TYPICAL
+        )
+        probability = self.decision.probabilities(scores)[np.arange(count), nearest]
+        return Verdicts(nearest, runner_up, status, membership, probability, novelty, oddities)

@@ -1,0 +1,45 @@
+"""Reading a file of cases the way that a model's examples were read."""
+
+import os
+from collections.abc import Iterator
+
+import msgspec
+
+from conceptspace.errors import InputError
+from conceptspace.model.model import ConceptModel
+from conceptspace.space import Category, Dimension, Linear
+from conceptspace.tables import Cases, Conventions, Kind, ReadOptions, read_cases
+
+
+def remember_conventions(model: ConceptModel, conventions: Conventions) -> ConceptModel:
+    """The model, with how its table spelt numbers, dates and blanks."""
+    return model.replace(inputs=model.inputs | {"table": msgspec.to_builtins(conventions)})
+
+
+def cases_for(
+    model: ConceptModel,
+    path: str | os.PathLike[str],
+    id_column: str | None = None,
+    label: str | None = None,
+    options: ReadOptions | None = None,
+) -> Iterator[Cases]:
+    """A table's rows in batches, each column read as the kind that it was in learning."""
+    try:
+        conventions = msgspec.convert(model.inputs.get("table", {}), Conventions)
+    except msgspec.ValidationError as error:
+        raise InputError(f"The model is damaged. {error}") from None
+    kinds = {dimension.name: _kind(dimension) for dimension in model.space.dimensions}
+    return read_cases(
+        path,
+        kinds,
+        id_column=id_column,
+        label=label,
+        options=options or ReadOptions(),
+        conventions=conventions,
+    )
+
+
+def _kind(dimension: Dimension) -> Kind:
+    if isinstance(dimension, Category):
+        return "boolean" if dimension.boolean else "category"
+    return "date" if isinstance(dimension, Linear) and dimension.form == "date" else "number"

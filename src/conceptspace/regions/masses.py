@@ -1,0 +1,66 @@
+"""Masses: stored points that attract a case, the more the nearer it is."""
+
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+
+from conceptspace._compute import kernel_array
+from conceptspace._record import require, require_array, require_indices, require_positive
+from conceptspace._typing import Floats
+from conceptspace.regions.attraction import axis_shares, log_potentials
+from conceptspace.regions.base import Region, Scorer
+from conceptspace.space import Points, Space
+
+
+class Masses(Region, tag="masses", frozen=True):
+    """Degree Σ_j mass_j (1 + Σ_a weight_a (x_a - position_ja)²)^-exponent: a softened Newton potential."""
+
+    axes: np.ndarray
+    #: (masses, axes)
+    positions: np.ndarray
+    #: They sum to 1, which keeps the degree within [0, 1].
+    masses: np.ndarray
+    weights: np.ndarray
+    exponent: float
+
+    def check(self, space: Space) -> None:
+        require_indices(self.axes, space.n_axes, "masses' axes")
+        require_array(self.masses, (None,), "masses")
+        require_array(self.positions, (len(self.masses), len(self.axes)), "masses' positions")
+        require_array(self.weights, self.axes.shape, "masses' weights")
+        require(len(self.masses) and self.masses.min() > 0, "Masses must be positive.")
+        require((self.weights >= 0).all(), "Weights cannot be negative.")
+        require_positive(self.exponent, "exponent")
+
+    @property
+    def n_parts(self) -> int:
+        return len(self.masses)
+
+    def batch_key(self) -> object:
+        return self.axes.tobytes(), self.weights.tobytes(), self.exponent
+
+    def _stretched(self, coordinates: Floats) -> Floats:
+        return kernel_array(coordinates * np.sqrt(self.weights, dtype=np.float32), np.float32)
+
+    @classmethod
+    def scorer(cls, regions: Sequence[Self]) -> Scorer:
+        first = regions[0]
+        places = kernel_array(first._stretched(np.vstack([r.positions for r in regions])).T, np.float32)
+        masses = np.concatenate([region.masses for region in regions], dtype=np.float32)
+        bounds = np.cumsum([0, *(region.n_parts for region in regions)], dtype=np.int64)
+
+        def score(points: Points) -> Floats:
+            scores = np.empty((len(points), len(regions)))
+            stretched = first._stretched(points.filled[:, first.axes])
+            log_potentials(stretched, places, masses, bounds, float(first.exponent), scores)
+            return scores
+
+        return score
+
+    def shares(self, points: Points) -> Floats:
+        shares = np.zeros((len(points), len(self.axes)))
+        places = kernel_array(self._stretched(self.positions).T, np.float32)
+        stretched = self._stretched(points.filled[:, self.axes])
+        axis_shares(stretched, places, kernel_array(self.masses, np.float32), float(self.exponent), shares)
+        return points.space.by_dimension(shares, self.axes)

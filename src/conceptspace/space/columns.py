@@ -1,0 +1,214 @@
+"""Users' arrays and DataFrames, column by column, whatever library they come from."""
+
+import datetime as dt
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from numbers import Real
+from typing import Any, Literal
+
+import narwhals.stable.v2 as nw
+import numpy as np
+
+from conceptspace._typing import Floats, Ints, Table
+from conceptspace.errors import InputError
+from conceptspace.fuzzy import FuzzyNumber
+from conceptspace.space.text import fold
+
+ColumnKind = Literal["number", "date", "boolean", "category", "fuzzy"]
+
+_DAY = np.timedelta64(1, "D")
+_EPOCH = np.datetime64(0, "us")
+
+
+@dataclass(frozen=True)
+class Column:
+    """One column. It holds ``numbers``, or else ``codes`` that point into its ``distinct`` cells."""
+
+    name: str
+    kind: ColumnKind
+    #: NaN for a blank. Dates are days since 1970.
+    numbers: Floats | None = None
+    codes: Ints | None = None
+    #: None stands for every kind of blank.
+    distinct: Sequence[Any] = ()
+
+    def coded(self) -> tuple[Ints, Sequence[Any]]:
+        """The distinct cells, and which of them each row holds."""
+        if self.codes is not None:
+            return self.codes, self.distinct
+        distinct, codes = np.unique(np.asarray(self.numbers), return_inverse=True)
+        return codes, [None if np.isnan(number) else number for number in distinct.tolist()]
+
+    def as_numbers(self, dates: bool = False) -> Floats:
+        """The cells as numbers, or as days since 1970. A few stray words count as blanks, with a warning."""
+        what = "dates" if dates else "numbers"
+        if self.numbers is not None:
+            if (self.kind == "date") != dates and not np.isnan(self.numbers).all():
+                raise InputError(f"The column {self.name!r} must hold {what}, as it did in learning.")
+            return self.numbers
+        codes, distinct = self.coded()
+        parsed = [np.nan if cell is None else (_day if dates else _number)(cell) for cell in distinct]
+        if strays := [str(cell) for cell, number in zip(distinct, parsed, strict=True) if number is None]:
+            listed = ", ".join(map(repr, strays[:5]))
+            if len(strays) >= 3 and 2 * len(strays) > len(distinct):
+                raise InputError(f"The column {self.name!r} must hold {what}, but it has {listed}.")
+            warnings.warn(f"In {self.name!r}, {listed} counted as not measured.", stacklevel=2)
+        return np.array(parsed, dtype=float)[codes]
+
+
+class Columns:
+    """A table's columns, each converted when it is asked for."""
+
+    def __init__(self, table: Table) -> None:
+        self._frame = as_frame(table)
+        self._array = as_array(table) if self._frame is None else np.empty((0, 0))
+        if self._frame is None:
+            self.n_rows, self.named = len(self._array), False
+            self.names = [f"x{position}" for position in range(self._array.shape[1])]
+        else:
+            headers = self._frame.columns
+            self.n_rows, self.named = len(self._frame), any(isinstance(name, str) for name in headers)
+            self.names = [str(name) if self.named else f"x{name}" for name in headers]
+
+    def __getitem__(self, position: int) -> Column:
+        if self._frame is None:
+            return _from_array(self.names[position], self._array[:, position])
+        return _from_series(self.names[position], self._frame.get_column(self._frame.columns[position]))
+
+    def numbers(self, positions: Sequence[int]) -> Floats | None:
+        """Those columns in one step if the whole table is plain numbers, and None otherwise."""
+        array = self._array
+        if self._frame is not None:
+            native_types = getattr(self._frame.to_native(), "dtypes", [None])
+            if not all(str(dtype) in ("float64", "int64", "float32") for dtype in set(native_types)):
+                return None
+            array = self._frame.to_native().to_numpy()
+        if array.dtype.kind not in "fiu":
+            return None
+        return array if list(positions) == list(range(array.shape[1])) else array[:, positions]
+
+
+def as_frame(table: Table) -> Any:
+    """The table as a narwhals DataFrame, or None if it is no kind of DataFrame."""
+    if isinstance(table, np.ndarray):
+        return None
+    try:
+        frame = nw.from_native(table, pass_through=True)
+    except nw.exceptions.DuplicateError as error:
+        raise InputError(f"Two columns have the same name. {error}") from None
+    if isinstance(frame, nw.LazyFrame):
+        return frame.collect()
+    return frame if isinstance(frame, nw.DataFrame) else None
+
+
+def as_array(table: Table) -> np.ndarray:
+    """Rows as a 2-D array, without turning the numbers of mixed rows into text."""
+    if isinstance(table, list | tuple):
+        array = np.array(table, dtype=object)
+        if set(map(type, array.flat)) <= {int, float}:
+            array = array.astype(float)
+    elif isinstance(table, np.ma.MaskedArray):
+        array = np.where(np.ma.getmaskarray(table), None, table.data)  # type: ignore[call-overload]
+    else:
+        array = np.asarray(table)
+    if array.ndim != 2:
+        raise InputError(
+            f"Expected a table with a row for each case, all of one length, but got {array.ndim} "
+            "dimension(s). Reshape your data: one case is [[a, b, c]]."
+        )
+    return array
+
+
+def is_blank(cell: Any) -> bool:
+    """Whether a cell is None, NaN, NaT, pandas' NA or only spaces."""
+    if isinstance(cell, str):
+        return not cell.strip()
+    return cell is None or ((cell != cell) is not False and (cell != cell) is not np.False_)
+
+
+def cell_text(cell: Any) -> str:
+    """A cell as a category's name: 3.0 is "3" and True is "yes"."""
+    if isinstance(cell, bool | np.bool_):
+        return "yes" if cell else "no"
+    if isinstance(cell, float | np.floating) and float(cell).is_integer():
+        return str(int(cell))
+    return " ".join(str(cell).split())
+
+
+def _from_array(name: str, cells: np.ndarray) -> Column:
+    match cells.dtype.kind:
+        case "f" | "i" | "u":
+            return Column(name, "number", cells.astype(float, copy=False))
+        case "M":
+            return Column(name, "date", (cells.astype("M8[us]") - _EPOCH) / _DAY)
+        case "m":
+            return Column(name, "number", cells / np.timedelta64(1, "s"))
+        case "c":
+            raise InputError(f"Complex data not supported: the column {name!r} holds complex numbers.")
+    return _from_cells(name, cells.tolist())
+
+
+def _from_series(name: str, series: Any) -> Column:
+    dtype = series.dtype
+    if dtype.is_numeric():
+        return _from_array(name, np.asarray(series.cast(nw.Float64).to_numpy(), dtype=float))
+    if dtype == nw.Datetime and dtype.time_zone:
+        series = series.dt.convert_time_zone("UTC").dt.replace_time_zone(None)
+    if dtype in (nw.Datetime, nw.Duration):
+        return _from_array(name, series.to_numpy())
+    return _from_cells(name, series.to_list(), declared=dtype in (nw.Categorical, nw.Enum))
+
+
+def _from_cells(name: str, cells: list[Any], declared: bool = False) -> Column:
+    types = set(map(type, cells))
+    if FuzzyNumber in types:
+        distinct = [cell if isinstance(cell, FuzzyNumber) or not is_blank(cell) else None for cell in cells]
+        return Column(name, "fuzzy", codes=np.arange(len(cells)), distinct=distinct)
+    if any(kind.__hash__ is None for kind in types):
+        cells = [str(cell) if type(cell).__hash__ is None else cell for cell in cells]
+    index = {cell: code for code, cell in enumerate(dict.fromkeys(cells))}
+    codes = np.fromiter(map(index.__getitem__, cells), np.intp, len(cells))
+    distinct = [None if is_blank(cell) else cell for cell in index]
+    return Column(name, "category" if declared else _kind_of(distinct, codes), codes=codes, distinct=distinct)
+
+
+def _kind_of(distinct: list[Any], codes: Ints) -> ColumnKind:
+    counts = np.bincount(codes, minlength=len(distinct))
+    filled = {code: cell for code, cell in enumerate(distinct) if cell is not None}
+    if filled and all(isinstance(cell, bool | np.bool_) for cell in filled.values()):
+        return "boolean"
+    if filled and all(isinstance(cell, dt.date | np.datetime64) for cell in filled.values()):
+        return "date"
+    numeric = [code for code, cell in filled.items() if _number(cell) is not None]
+    mostly = (
+        len(numeric) >= max(5, len(filled) / 2) and counts[numeric].sum() >= 0.8 * counts[[*filled]].sum()
+    )
+    if mostly or len(numeric) == len(filled):
+        return "number"
+    written_as_dates = all(isinstance(cell, str) and len(cell) >= 10 for cell in filled.values())
+    return (
+        "date" if written_as_dates and all(_day(cell) is not None for cell in filled.values()) else "category"
+    )
+
+
+def _number(cell: Any) -> float | None:
+    if isinstance(cell, dt.timedelta):
+        return cell.total_seconds()
+    if isinstance(cell, dt.time):
+        return cell.hour + cell.minute / 60 + cell.second / 3600
+    if isinstance(cell, str) and ("_" in cell or "inf" in fold(cell)):  # float() would take both.
+        return None
+    try:
+        return float(cell) if isinstance(cell, str | Real | Decimal | np.bool_) else None
+    except (ValueError, OverflowError):
+        return None
+
+
+def _day(cell: Any) -> float | None:
+    try:
+        moment = dt.datetime.fromisoformat(str(cell).strip())
+    except ValueError:
+        return None
+    return (moment if moment.tzinfo else moment.replace(tzinfo=dt.UTC)).timestamp() / 86_400

@@ -1,0 +1,193 @@
+"""Learning a space from a table: each column's kind and scale, and how to fill its blanks."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from conceptspace._typing import Bools, Floats, Ints
+from conceptspace.errors import InputError
+from conceptspace.fuzzy import FuzzyNumber
+from conceptspace.space.columns import Column, Columns, cell_text
+from conceptspace.space.dimensions import Category, Circular, Dimension, Fuzzy, Linear
+from conceptspace.space.space import Filling, Points, Space
+from conceptspace.space.text import find_name, fold, names_its_rows
+
+#: ``robust`` is halfway between a z-score and a rank; ``range`` maps the extremes to 0 and 1.
+Scaling: TypeAlias = Literal["robust", "standard", "range", "none"]
+
+MAX_COLUMNS = 25_000
+MAX_CATEGORIES = 2_000
+MAX_CATEGORY_AXES = 64
+MAX_FUZZY_LEVELS = 33
+_MAX_LINKED_AXES = 256
+_SAMPLE_ROWS = 20_000
+_SHARES = np.unique(np.r_[np.linspace(0, 1, 25), 0.005, 0.02, 0.98, 0.995])
+
+
+def learn_space(
+    columns: Columns,
+    scaling: Scaling = "robust",
+    circular: Mapping[str | int, float] | None = None,
+    rows: Bools | None = None,
+) -> tuple[Points, list[str]]:
+    """Learn a space from ``rows`` (all by default). Return those rows as points, and notes for the user.
+
+    ``circular`` gives the period of each circular column, by name or position.
+    """
+    if len(columns.names) > MAX_COLUMNS:
+        raise InputError(f"The table has {len(columns.names):,} columns, and the limit is {MAX_COLUMNS:,}.")
+    periods = _periods(circular or {}, columns.names)
+    chosen = slice(None) if rows is None or rows.all() else rows
+    dimensions, skipped, notes = [], [], []
+    for position, name in enumerate(columns.names):
+        if name in periods:
+            dimensions.append(Circular(name, periods[name], 0.5 if scaling == "range" else 2**0.5))
+            continue
+        found = _dimension(columns[position], chosen, scaling)
+        if isinstance(found, str):
+            skipped.append(position)
+            notes.append(f"Left out {name!r}: {found}.")
+        else:
+            dimensions.append(found)  # type: ignore[arg-type]
+    if not dimensions:
+        raise InputError(" ".join(["There is no column to learn from.", *notes[:5]]))
+    space = Space(tuple(dimensions), named=columns.named, skipped=tuple(skipped))
+    points = space.encode(columns)[chosen]
+    sample = points[_spread_rows(len(points), min(_SAMPLE_ROWS, 20_000_000 // space.n_axes))]
+    return space.replace(filling=learn_filling(sample.coordinates)).encode(points), notes
+
+
+def mark_blanks(points: Points, dimensions: Ints) -> Points:
+    """The points in a space that also has an axis for each of these dimensions being blank."""
+    space, filling = points.space, points.space.filling
+    if not len(dimensions) or filling is None:
+        return points
+    centre = np.concatenate([filling.centre, np.isnan(points.values[:, dimensions]).mean(axis=0)])
+    return space.replace(marked=tuple(dimensions.tolist()), filling=filling.replace(centre=centre)).encode(
+        points
+    )
+
+
+def learn_filling(coordinates: Floats) -> Filling:
+    """Regress each axis on the others, through a shrunk covariance of the pairs that were measured."""
+    measured = ~np.isnan(coordinates)
+    centre = np.where(measured, coordinates, 0).sum(axis=0) / np.maximum(measured.sum(axis=0), 1)
+    linked = np.sort(np.argsort(measured.sum(axis=0), kind="stable")[:_MAX_LINKED_AXES])
+    measured = measured[:, linked].astype(float)
+    offsets = np.clip(np.nan_to_num(coordinates[:, linked] - centre[linked]), -1e6, 1e6)
+    spread = np.sqrt((offsets**2).sum(axis=0) / np.maximum(measured.sum(axis=0), 1)) + 1e-9
+    offsets /= spread
+    levels, directions = np.linalg.eigh(offsets.T @ offsets / (measured.T @ measured + 2))
+    # Pairwise estimates can disagree, and how far the least eigenvalue falls below zero shows by how much.
+    ridge = 0.02 + len(linked) / len(coordinates) - min(levels[0], 0)
+    precision = directions / (np.maximum(levels, 0) + ridge) @ directions.T
+    regression = np.eye(len(linked)) - precision / np.diag(precision)[:, None]
+    varies = spread > 1e-6
+    return Filling(centre, linked, regression * spread[:, None] / spread * varies)
+
+
+def _periods(circular: Mapping[str | int, float], names: list[str]) -> dict[str, float]:
+    if not isinstance(circular, Mapping):
+        raise InputError("circular must give each column's period, such as {'hue': 360}.")
+    return {
+        names[key] if isinstance(key, int) and key < len(names) else find_name(str(key), names): float(period)
+        for key, period in circular.items()
+    }
+
+
+def _spread_rows(count: int, most: int) -> slice | Ints:
+    """At most ``most`` rows, drawn alike on every call."""
+    return (
+        slice(None) if count <= most else np.sort(np.random.default_rng(0).choice(count, most, replace=False))
+    )
+
+
+def _dimension(column: Column, rows: slice | Bools, scaling: Scaling) -> Dimension | str:
+    """The column's dimension, or the reason why it has none."""
+    if column.kind in ("category", "boolean"):
+        return _category(column, rows, scaling)
+    if column.kind == "fuzzy":
+        return _fuzzy(column, scaling)
+    numbers = column.as_numbers(dates=column.kind == "date")[rows]
+    numbers = numbers[np.isfinite(numbers)]
+    if not len(numbers):
+        return "it is empty"
+    if np.abs(numbers).max() > 1e150:
+        raise InputError(f"{column.name!r} holds numbers beyond 1e150. If they stand for blanks, blank them.")
+    whole = (numbers == np.round(numbers)).all()
+    form = "date" if column.kind == "date" else "whole" if whole else "real"
+    return _linear(column.name, numbers, scaling).replace(form=form)
+
+
+def _linear(name: str, numbers: Floats, scaling: Scaling) -> Linear:
+    low, high = float(numbers.min()), float(numbers.max())
+    if scaling == "none":
+        return Linear.plain(name)
+    if high - low <= max(1e-12 * abs(low), 1e-150):
+        return Linear.plain(name, low, abs(low) if abs(low) > 1e-150 else 1.0)
+    if scaling == "range":
+        return Linear(name, np.array([low, high]), np.array([0.0, 1.0]), 1 / (high - low))
+    if scaling == "standard":
+        return Linear.plain(name, numbers.mean(), numbers.std())
+    ordered = np.sort(np.concatenate([numbers[_spread_rows(len(numbers), _SAMPLE_ROWS)], [low, high]]))
+    last = len(ordered) - 1
+    knots = np.unique(ordered[np.round(_SHARES * last).astype(int)])
+    # A few wild values must not set the scale of the rest.
+    trim = max(2, last // 200) if last > 12 else 0
+    body = (
+        np.clip(ordered, ordered[trim], ordered[last - trim])
+        if ordered[trim] < ordered[last - trim]
+        else ordered
+    )
+    spread = body.std()
+    ranks = (np.searchsorted(ordered, knots) + np.searchsorted(ordered, knots, "right")) / (2 * len(ordered))
+    rank_spread = np.interp(ordered, knots, ranks).std()
+    heights = 3 * np.arcsinh((knots - body.mean()) / (3 * spread)) + (ranks - 0.5) / rank_spread
+    placed = np.interp(ordered, knots, heights)
+    two_valued = ((ordered == low) | (ordered == high)).all()
+    unit = (heights[-1] - heights[0]) / 2 if two_valued else placed.std()
+    return Linear(
+        name, knots, (heights - placed.mean()) / unit, 2 / (high - low) if two_valued else 1 / spread
+    )
+
+
+def _category(column: Column, rows: slice | Bools, scaling: Scaling) -> Category | str:
+    codes, distinct = column.coded()
+    spellings: dict[str, Counter[str]] = {}
+    for cell, count in zip(distinct, np.bincount(codes[rows], minlength=len(distinct)).tolist(), strict=True):
+        if cell is not None and count:
+            text = cell_text(cell)
+            spellings.setdefault(fold(text), Counter())[text] += count
+    if not spellings:
+        return "it is empty"
+    if column.kind == "boolean":
+        spellings = {word: spellings.get(word, Counter({word: 0})) for word in ("yes", "no")}
+    ranked = [spellings[key] for key in sorted(spellings, key=lambda key: (-spellings[key].total(), key))]
+    counts = np.array([written.total() for written in ranked])
+    if names_its_rows(counts):
+        return "nearly every row has its own text, as ids and comments do"
+    if len(counts) > MAX_CATEGORIES:
+        raise InputError(
+            f"{column.name!r} has {len(counts):,} categories, and the limit is {MAX_CATEGORIES:,}."
+        )
+    common = (counts >= min(3, counts.sum() // 50)).sum() if scaling == "robust" else len(counts)
+    n_axes = 1 if len(counts) <= 2 else int(np.clip(common, 1, MAX_CATEGORY_AXES))
+    # Two categories then lie as far apart as two values of a number that are one deviation either side.
+    height = (2.0 if n_axes == 1 else 2**0.5) if scaling in ("robust", "standard") else 1.0
+    names = tuple(written.most_common(1)[0][0] for written in ranked)
+    return Category(column.name, names, n_axes, height, column.kind == "boolean")
+
+
+def _fuzzy(column: Column, scaling: Scaling) -> Fuzzy:
+    numbers = [cell for cell in column.distinct if isinstance(cell, FuzzyNumber)]
+    levels = np.unique(np.concatenate([number.levels for number in numbers]))
+    if len(levels) > MAX_FUZZY_LEVELS:
+        levels = np.linspace(0, 1, MAX_FUZZY_LEVELS)
+    ends = np.concatenate([end for number in numbers for end in (number.lower, number.upper)], axis=None)
+    if scaling == "none" or not np.ptp(ends):
+        return Fuzzy(column.name, levels)
+    if scaling == "range":
+        return Fuzzy(column.name, levels, float(ends.min()), float(1 / np.ptp(ends)))
+    return Fuzzy(column.name, levels, float(ends.mean()), float(1 / ends.std() / np.sqrt(2 * len(levels))))
