@@ -1,0 +1,108 @@
+"""What the estimators that find their own concepts share."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from sklearn.base import ClusterMixin
+
+from conceptspace._compute import serial_blas
+from conceptspace._typing import Bools, Floats, Ints, Table
+from conceptspace.concepts import Concept
+from conceptspace.errors import InputError
+from conceptspace.learn.base import ConceptEstimator
+from conceptspace.learn.training import Training, assign_folds, checked_weights
+from conceptspace.model.decisions import Decision
+from conceptspace.space import Points
+from conceptspace.space.learning import Scaling
+
+_CALIBRATION_ROWS = 3_000
+_LEAST_ROWS_PER_CLUSTER = 40
+
+
+class ConceptClustererBase(ClusterMixin, ConceptEstimator):
+    """An estimator that learns from unlabelled rows. Its concepts are named 0, 1, 2 and so on."""
+
+    #: The cluster of each row, as ``predict`` gives it.
+    labels_: Ints
+    n_clusters_: int
+
+    def _unlabelled(self, X: Table, sample_weight: Any, scaling: Scaling) -> tuple[Points, Floats]:
+        """Check the input and learn the space. Return every row, and its weight.
+
+        Rows with a weight of 0 are not to be learnt from. They include those with nothing measured.
+        """
+        columns = self._columns(X)
+        weights = checked_weights(sample_weight, columns.n_rows)
+        points = self._learn_space(columns, scaling, weights > 0)
+        if len(points) < columns.n_rows:
+            points = points.space.encode(columns)
+        if len(empty := _empty_rows(points.values)):
+            self.notes_.append(f"Rows with nothing measured were left out: {len(empty):,}.")
+            weights = weights.copy()
+            weights[empty] = 0
+        if not weights.any():
+            raise InputError("Nothing was measured in any row.")
+        return points, weights
+
+    def _finish_clusters(
+        self,
+        points: Points,
+        weights: Floats,
+        labels: Ints,
+        concepts: Sequence[Concept],
+        method: str,
+        rng: np.random.Generator,
+        decision: Decision | None = None,
+        chosen: Mapping[str, Any] | None = None,
+        ordinary: Bools | None = None,
+    ) -> None:
+        """Set ``labels_``, ``n_clusters_`` and ``model_``, from every row's position in ``concepts``.
+
+        Given ``ordinary``, only those rows show what is usual for their cluster.
+        """
+        self.labels_, self.n_clusters_ = labels, len(concepts)
+        used = weights > 0
+        shown = used if ordinary is None or not (used & ordinary).any() else used & ordinary
+        training = _examples(points, weights, labels, shown, concepts, rng)
+        with serial_blas():
+            self._finish(training, concepts, method, rng, decision, chosen)
+        counts = np.bincount(labels[used], minlength=len(concepts)).tolist()
+        self.model_ = self.model_.replace(
+            concepts=tuple(c.replace(n_examples=n) for c, n in zip(self.model_, counts, strict=True))
+        )
+
+
+def _empty_rows(values: Floats) -> Ints:
+    rows = np.flatnonzero(np.isnan(values[:, 0]))
+    return rows[np.isnan(values[rows]).all(axis=1)]
+
+
+def _examples(
+    points: Points,
+    weights: Floats,
+    labels: Ints,
+    shown: Bools,
+    concepts: Sequence[Concept],
+    rng: np.random.Generator,
+) -> Training:
+    """A sample of each cluster's rows. One that won no row borrows its best."""
+    rows = np.flatnonzero(shown)
+    own = labels[rows].astype(np.int16)  # Short integers sort in linear time.
+    counts = np.bincount(own, minlength=len(concepts))
+    quotas = np.minimum(counts, np.maximum(counts * _CALIBRATION_ROWS // len(rows), _LEAST_ROWS_PER_CLUSTER))
+    places = [
+        start + np.sort(rng.choice(count, quota, replace=False))
+        for start, count, quota in zip(np.cumsum(counts) - counts, counts, quotas, strict=True)
+    ]
+    rows = rows[np.argsort(own, kind="stable")[np.concatenate(places)]]
+    labels, vacant = labels[rows].astype(np.intp), np.flatnonzero(counts == 0)
+    weights = weights[rows] / weights[rows].max() * counts[labels] / quotas[labels]
+    borrowed = np.array([concepts[k].score(points[rows]).argmax() for k in vacant], np.intp)
+    rows, labels, weights = (
+        np.r_[rows, rows[borrowed]],
+        np.r_[labels, vacant],
+        np.r_[weights, weights[borrowed]],
+    )
+    names = tuple(concept.name for concept in concepts)
+    return Training(points[rows], labels, names, weights / weights.mean(), assign_folds(labels, None, rng))
