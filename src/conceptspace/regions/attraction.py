@@ -57,6 +57,25 @@ def squared_distances(point: Floats, places: Floats, start: float, out: Floats) 
 
 
 @kernel
+def block_distances(point: Floats, places: Floats, start: float, out: Floats) -> None:
+    """out[j] = start + Σ_a |point[a] - places[a, j]|, the city-block distance."""
+    n_axes, n_masses = places.shape
+    for j in range(n_masses):
+        out[j] = start
+    whole = n_axes - n_axes % 4
+    for a in range(0, whole, 4):
+        x0, x1, x2, x3 = point[a], point[a + 1], point[a + 2], point[a + 3]
+        for j in range(n_masses):
+            d0, d1 = x0 - places[a, j], x1 - places[a + 1, j]
+            d2, d3 = x2 - places[a + 2, j], x3 - places[a + 3, j]
+            out[j] += abs(d0) + abs(d1) + abs(d2) + abs(d3)
+    for a in range(whole, n_axes):
+        x0 = point[a]
+        for j in range(n_masses):
+            out[j] += abs(x0 - places[a, j])
+
+
+@kernel
 def attract(distances: Floats, masses: Floats, exponent: float, pulls: Floats) -> float:
     """Set pulls[j] = masses[j] · distances[j]^-exponent / unit, and return ln(unit).
 
@@ -76,10 +95,10 @@ def attract(distances: Floats, masses: Floats, exponent: float, pulls: Floats) -
 def log_potentials(
     points: Floats, places: Floats, masses: Floats, bounds: Ints, exponent: float, out: Floats
 ) -> None:
-    """out[row, k] = ln Σ mass (1 + distance²)^-exponent, over the masses from bounds[k] to bounds[k + 1]."""
+    """out[row, k] = ln Σ mass (1 + distance)^-exponent, over the masses from bounds[k] to bounds[k + 1]."""
     distances, pulls = np.empty(len(masses), f32), np.empty(len(masses), f32)
     for row in range(len(points)):
-        squared_distances(points[row], places, 1.0, distances)
+        block_distances(points[row], places, 1.0, distances)
         log_unit = attract(distances, masses, exponent, pulls)
         for k in range(len(bounds) - 1):
             total = f32(0)
@@ -90,21 +109,20 @@ def log_potentials(
 
 @kernel
 def add_axis_moments(point: Floats, places: Floats, factors: Floats, out: Floats) -> None:
-    """out[a] += Σ_j factors[j] (point[a] - places[a, j])²."""
+    """out[a] += Σ_j factors[j] |point[a] - places[a, j]|."""
     for a in range(len(places)):
         x, total = point[a], f32(0)
         for j in range(places.shape[1]):
-            offset = x - places[a, j]
-            total += factors[j] * offset * offset
+            total += factors[j] * abs(x - places[a, j])
         out[a] += total
 
 
 @kernel
 def axis_shares(points: Floats, places: Floats, masses: Floats, exponent: float, out: Floats) -> None:
-    """Split each mass's loss of pull among the axes by their squares, and average by pull."""
+    """Split each mass's loss of pull among the axes by their distances, and average by pull."""
     distances, pulls = np.empty(len(masses), f32), np.empty(len(masses), f32)
     for row in range(len(points)):
-        squared_distances(points[row], places, 1.0, distances)
+        block_distances(points[row], places, 1.0, distances)
         log_unit = attract(distances, masses, exponent, pulls)
         total = f32(0)
         for j in range(len(masses)):

@@ -14,7 +14,10 @@ from conceptspace.space import Points, Space
 
 
 class Masses(Region, tag="masses", frozen=True):
-    """Degree Σ_j mass_j (1 + Σ_a weight_a (x_a - position_ja)²)^-exponent: a softened Newton potential."""
+    """Degree Σ_j mass_j (1 + Σ_a weight_a |x_a - position_ja|)^-exponent: a softened Newton potential.
+
+    The distance is city-block, so that one very different value counts for no more than its size.
+    """
 
     axes: np.ndarray
     #: (masses, axes)
@@ -41,7 +44,7 @@ class Masses(Region, tag="masses", frozen=True):
         return self.axes.tobytes(), self.weights.tobytes(), self.exponent
 
     def _stretched(self, coordinates: Floats) -> Floats:
-        return kernel_array(coordinates * np.sqrt(self.weights, dtype=np.float32), np.float32)
+        return kernel_array(coordinates * self.weights, np.float32)
 
     @classmethod
     def scorer(cls, regions: Sequence[Self]) -> Scorer:

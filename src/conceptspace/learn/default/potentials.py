@@ -7,7 +7,7 @@ import numpy as np
 from conceptspace._compute import kernel, kernel_array
 from conceptspace._typing import Floats, Ints
 from conceptspace.learn.default.examples import Examples, Fitted
-from conceptspace.regions.attraction import LN2, add_axis_moments, attract, log2, squared_distances
+from conceptspace.regions.attraction import LN2, add_axis_moments, attract, block_distances, log2
 from conceptspace.regions.masses import Masses
 
 _STEPS = 40
@@ -39,7 +39,8 @@ def learn_metric(examples: Examples, rng: np.random.Generator, sources: Sources 
     leave_out = sources is None
     sources = sources or Sources(queries, labels, weights)
     start = np.sqrt(examples.relevance + 0.1) * examples.credence**2
-    start = np.log(np.append(8 * start / (start @ queries.var(axis=0) + 1e-9), 4.0))
+    deviations = np.abs(queries - queries.mean(axis=0)).mean(axis=0)
+    start = np.log(np.append(6 * start / (start @ deviations + 1e-9), 8.0))
     metric, momentum, energy = start.copy(), np.zeros(len(start)), np.zeros(len(start))
     places, masses = kernel_array(sources.positions.T, np.float32), kernel_array(sources.masses, np.float32)
     owners, labels = kernel_array(sources.labels, np.int32), kernel_array(labels, np.int32)
@@ -104,14 +105,14 @@ def add_metric_gradient(
     stretch, point = np.empty(n_axes, np.float32), np.empty(n_axes, np.float32)
     stretched = np.empty((n_axes, n_masses), np.float32)
     for a in range(n_axes):
-        stretch[a] = np.exp(metric[a] / 2)
+        stretch[a] = np.exp(metric[a])
         for j in range(n_masses):
             stretched[a, j] = places[a, j] * stretch[a]
     distances, pulls = np.empty(n_masses, np.float32), np.empty(n_masses, np.float32)
     for row in batch:
         for a in range(n_axes):
             point[a] = queries[row, a] * stretch[a]
-        squared_distances(point, stretched, 1.0, distances)
+        block_distances(point, stretched, 1.0, distances)
         if leave_out:
             distances[row] = 1e30
         attract(distances, masses, exponent, pulls)
