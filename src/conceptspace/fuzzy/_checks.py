@@ -52,6 +52,11 @@ def fraction(value: Any, what: str) -> float:
     return scalar(unit(value, what), what)
 
 
+def is_missing(cell: Any) -> bool:
+    """Whether a cell is None, or is not plainly equal to itself: NaN, NaT or pandas' NA."""
+    return cell is None or ((cell != cell) is not False and (cell != cell) is not np.False_)
+
+
 def common_shape(*shapes: tuple[int, ...]) -> tuple[int, ...]:
     """Return the shape that ``shapes`` broadcast to."""
     try:

@@ -9,7 +9,7 @@ import numpy as np
 
 from conceptspace._typing import Bools, Floats
 from conceptspace.errors import InputError
-from conceptspace.fuzzy._checks import assign, finite, fraction, frozen, unit
+from conceptspace.fuzzy._checks import assign, finite, fraction, frozen, is_missing, unit
 from conceptspace.fuzzy._operators import DEGREE_TOLERANCE, SetOfValues
 from conceptspace.fuzzy.hedges import Modifier
 from conceptspace.fuzzy.norms import Norm
@@ -48,12 +48,11 @@ class DiscreteSet(SetOfValues["DiscreteSet"]):
         return dict(zip(self.elements, self.degrees.tolist(), strict=True))
 
     def __call__(self, x: Any) -> Floats:
-        """The degree of an element, or of each in a list or array. None and NaN give NaN."""
+        """The degree of an element, or of each in a list or array. None, NaN, NaT and NA give NaN."""
         table = self.to_dict()
 
         def degree(element: Any) -> float:
-            blank = element is None or (isinstance(element, float | np.floating) and np.isnan(element))
-            return table.get(element, np.nan if blank else 0.0)
+            return table.get(element, np.nan if is_missing(element) else 0.0)
 
         if isinstance(x, tuple) and x in table:
             return np.array(table[x])[()]

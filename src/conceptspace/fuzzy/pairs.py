@@ -34,6 +34,18 @@ class Pairs:
             )
         assign(self, positions=frozen(positions), values=values)
 
+    @classmethod
+    def of(cls, cases: Any) -> "Pairs":
+        """Pairs as they are, and fuzzy numbers as pairs whose positions have no axes."""
+        if isinstance(cases, Pairs):
+            return cases
+        values = FuzzyNumber.of(cases)
+        return cls(np.empty((*values.shape, 0)), values)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        """A table of objects: the positions' columns, then one of fuzzy numbers."""
+        return np.concatenate([self.positions, self.values.to_cells()[..., None]], axis=-1, dtype=object)
+
     @property
     def shape(self) -> tuple[int, ...]:
         return self.values.shape

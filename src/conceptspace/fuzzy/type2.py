@@ -22,13 +22,17 @@ class Type2Set:
     """Distinct ``positions`` (n, axes), each with a fuzzy degree in ``values`` (n,); 0 everywhere else.
 
     The degrees lie within [0, 1]. Ordinary numbers give a type-1 set. ``masses`` is the measure of each
-    position in an integral: 1 for listed points, the cell's volume for a sampled region.
+    position in an integral: 1 for listed points, the cell's volume for a sampled region. ``cell`` (axes,)
+    is the size of the box that each position is the centre of, and 0 for listed points.
     """
 
     pairs: Pairs
     masses: Floats
+    cell: Floats
 
-    def __init__(self, positions: ArrayLike, values: Any, masses: ArrayLike = 1.0) -> None:
+    def __init__(
+        self, positions: ArrayLike, values: Any, masses: ArrayLike = 1.0, cell: ArrayLike = 0.0
+    ) -> None:
         pairs, masses = Pairs(positions, values), finite(masses, "The masses")
         if len(pairs.shape) != 1 or not len(pairs):
             raise InputError(
@@ -39,7 +43,11 @@ class Type2Set:
             raise InputError("The positions of a type-2 set must all be different.")
         if masses.shape not in ((), pairs.shape) or (masses <= 0).any():
             raise InputError("The masses must be positive: one for all positions, or one for each.")
-        assign(self, pairs=pairs, masses=frozen(np.broadcast_to(masses, pairs.shape)))
+        cell, axes = finite(cell, "The cell"), pairs.positions.shape[1:]
+        if cell.shape not in ((), axes) or (cell < 0).any():
+            raise InputError("The cell needs one size for all axes, or one for each, and none below 0.")
+        masses, cell = np.broadcast_to(masses, pairs.shape), np.broadcast_to(cell, axes)
+        assign(self, pairs=pairs, masses=frozen(masses), cell=frozen(cell))
 
     @classmethod
     def sample(
@@ -56,7 +64,7 @@ class Type2Set:
             )
         points = box_points(start, stop, (np.arange(cells) + 0.5) / cells)
         values = FuzzyNumber.of(density(points if np.ndim(low) else points[:, 0])) + np.zeros(len(points))
-        return cls(points, values, np.prod((stop - start) / cells))
+        return cls(points, values, np.prod((stop - start) / cells), (stop - start) / cells)
 
     @property
     def positions(self) -> Floats:
@@ -100,9 +108,11 @@ class Type2Set:
         new = rows < 0
         if not np.allclose(self.masses[rows[~new]], other.masses[~new], rtol=1e-9, atol=0):
             raise InputError("The sets give different masses to a position that they share.")
+        if not np.allclose(self.cell, other.cell, rtol=1e-9, atol=0):
+            raise InputError("The sets are sampled in cells of different sizes.")
         positions = np.concatenate([self.positions, other.positions[new]])
         masses = np.concatenate([self.masses, other.masses[new]])
-        return Type2Set(positions, combine(self(positions), other(positions)), masses)
+        return Type2Set(positions, combine(self(positions), other(positions)), masses, self.cell)
 
     def __and__(self, other: "Type2Set") -> "Type2Set":
         """The meet: the fuzzy minimum of the degrees."""
@@ -114,15 +124,17 @@ class Type2Set:
 
     def __invert__(self) -> "Type2Set":
         """1 - x* at each of the positions."""
-        return Type2Set(self.positions, 1 - self.values, self.masses)
+        return Type2Set(self.positions, 1 - self.values, self.masses, self.cell)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Type2Set):
             return NotImplemented
-        return self.pairs == other.pairs and np.array_equal(self.masses, other.masses)
+        same_measure = np.array_equal(self.masses, other.masses) and np.array_equal(self.cell, other.cell)
+        return self.pairs == other.pairs and same_measure
 
     def __hash__(self) -> int:
         return hash(self.pairs)
 
     def __repr__(self) -> str:
-        return f"Type2Set({self.positions.tolist()}, {self.values!r}, {self.masses.tolist()})"
+        cell = f", {self.cell.tolist()}" if self.cell.any() else ""
+        return f"Type2Set({self.positions.tolist()}, {self.values!r}, {self.masses.tolist()}{cell})"
