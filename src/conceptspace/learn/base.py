@@ -21,7 +21,7 @@ from conceptspace.model import ConceptModel
 from conceptspace.model.decisions import Decision
 from conceptspace.model.provenance import Confusion, Provenance
 from conceptspace.space import Points
-from conceptspace.space.columns import Columns, as_array, as_frame
+from conceptspace.space.columns import Columns, as_array, as_frame, is_fuzzy_batch
 from conceptspace.space.learning import Scaling, learn_space
 
 
@@ -86,7 +86,7 @@ class ConceptEstimator(BaseEstimator):
         if not hasattr(self, "model_"):
             check_is_fitted(self)
         plain = type(X) is np.ndarray and X.ndim == 2 and X.shape[1] == self.n_features_in_
-        if not plain and as_frame(X) is None:
+        if not plain and not is_fuzzy_batch(X) and as_frame(X) is None:
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "X does not have valid feature names")
                 X = self._validated(X, reset=False)
@@ -101,7 +101,8 @@ class ConceptEstimator(BaseEstimator):
         if not 0 <= self.unknown_rate < 1:
             raise InputError(f"unknown_rate is a share from 0 to below 1, not {self.unknown_rate}.")
         self.notes_ = []
-        columns = Columns(self._validated(X, reset=True) if as_frame(X) is None else X)
+        plain = as_frame(X) is None and not is_fuzzy_batch(X)
+        columns = Columns(self._validated(X, reset=True) if plain else X)
         if not columns.n_rows:
             raise InputError("There are no rows to learn from.")
         self.n_features_in_ = len(columns.names)

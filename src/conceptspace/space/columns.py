@@ -13,7 +13,7 @@ import numpy as np
 
 from conceptspace._typing import Floats, Ints, Table
 from conceptspace.errors import InputError
-from conceptspace.fuzzy import FuzzyNumber
+from conceptspace.fuzzy import FuzzyNumber, Pairs, is_missing
 from conceptspace.space.text import fold
 
 ColumnKind = Literal["number", "date", "boolean", "category", "fuzzy"]
@@ -33,9 +33,13 @@ class Column:
     codes: Ints | None = None
     #: None stands for every kind of blank.
     distinct: Sequence[Any] = ()
+    #: Fuzzy numbers that came as one batch, and need not be taken apart.
+    batch: FuzzyNumber | None = None
 
     def coded(self) -> tuple[Ints, Sequence[Any]]:
         """The distinct cells, and which of them each row holds."""
+        if self.batch is not None:
+            return np.arange(len(self.batch)), list(self.batch)
         if self.codes is not None:
             return self.codes, self.distinct
         distinct, codes = np.unique(np.asarray(self.numbers), return_inverse=True)
@@ -62,17 +66,24 @@ class Columns:
     """A table's columns, each converted when it is asked for."""
 
     def __init__(self, table: Table) -> None:
+        self._batch = None
+        if is_fuzzy_batch(table):
+            pairs = Pairs.of(table)
+            table, self._batch = pairs.positions, pairs.values
         self._frame = as_frame(table)
         self._array = as_array(table) if self._frame is None else np.empty((0, 0))
         if self._frame is None:
             self.n_rows, self.named = len(self._array), False
-            self.names = [f"x{position}" for position in range(self._array.shape[1])]
+            width = self._array.shape[1] + (self._batch is not None)
+            self.names = [f"x{position}" for position in range(width)]
         else:
             headers = self._frame.columns
             self.n_rows, self.named = len(self._frame), any(isinstance(name, str) for name in headers)
             self.names = [str(name) if self.named else f"x{name}" for name in headers]
 
     def __getitem__(self, position: int) -> Column:
+        if self._batch is not None and position == len(self.names) - 1:
+            return Column(self.names[position], "fuzzy", batch=self._batch)
         if self._frame is None:
             return _from_array(self.names[position], self._array[:, position])
         return _from_series(self.names[position], self._frame.get_column(self._frame.columns[position]))
@@ -85,9 +96,14 @@ class Columns:
             if not all(str(dtype) in ("float64", "int64", "float32") for dtype in set(native_types)):
                 return None
             array = self._frame.to_native().to_numpy()
-        if array.dtype.kind not in "fiu":
+        if array.dtype.kind not in "fiu" or self._batch is not None:
             return None
         return array if list(positions) == list(range(array.shape[1])) else array[:, positions]
+
+
+def is_fuzzy_batch(table: Table) -> bool:
+    """Whether the table is positions with a last column of fuzzy numbers, or that column alone."""
+    return isinstance(table, Pairs | FuzzyNumber) and len(table.shape) == 1
 
 
 def as_frame(table: Table) -> Any:
@@ -112,7 +128,7 @@ def as_array(table: Table) -> np.ndarray:
     elif isinstance(table, np.ma.MaskedArray):
         array = np.where(np.ma.getmaskarray(table), None, table.data)  # type: ignore[call-overload]
     else:
-        array = np.asarray(table)
+        array = np.asarray(Pairs.of(table) if is_fuzzy_batch(table) else table)
     if array.ndim != 2:
         raise InputError(
             f"Expected a table with a row for each case, all of one length, but got {array.ndim} "
@@ -123,9 +139,7 @@ def as_array(table: Table) -> np.ndarray:
 
 def is_blank(cell: Any) -> bool:
     """Whether a cell is None, NaN, NaT, pandas' NA or only spaces."""
-    if isinstance(cell, str):
-        return not cell.strip()
-    return cell is None or ((cell != cell) is not False and (cell != cell) is not np.False_)
+    return not cell.strip() if isinstance(cell, str) else is_missing(cell)
 
 
 def cell_text(cell: Any) -> str:

@@ -14,6 +14,7 @@ from conceptspace.space.text import fold
 
 #: A category's value is its position. The i-th one never seen in learning is ``UNSEEN - i``.
 UNSEEN = -1
+MAX_FUZZY_LEVELS = 33
 
 _TRUTH = dict.fromkeys(["true", "t", "y", "1"], "yes") | dict.fromkeys(["false", "f", "n", "0"], "no")
 
@@ -139,7 +140,7 @@ class Fuzzy(Record, tag="fuzzy", frozen=True):
 
     def __post_init__(self) -> None:
         require_array(self.levels, (None,), "levels")
-        require(len(self.levels) >= 2, "A fuzzy dimension needs two levels or more.")
+        FuzzyNumber.crisp(0).resample(self.levels)  # Refuses levels that do not rise from 0 to 1.
         require_positive(self.slope, "slope")
 
     @property
@@ -147,18 +148,29 @@ class Fuzzy(Record, tag="fuzzy", frozen=True):
         return 2 * len(self.levels)
 
     def read(self, column: Column) -> tuple[Floats, FuzzyNumber]:
-        """Values, and the numbers on this dimension's levels. A blank is NaN and a crisp 0."""
+        """Values, and the numbers. A blank is NaN and a crisp 0."""
+        if column.batch is not None:
+            numbers = column.batch.resample(self._levels_for([column.batch]))
+            return numbers.centroid(), numbers
         codes, distinct = column.coded()
+        cells = [*(0.0 if cell is None else cell for cell in distinct), 0.0]
         try:
-            numbers = FuzzyNumber.stack(
-                [*(0.0 if cell is None else cell for cell in distinct), 0.0], self.levels
-            )
+            numbers = FuzzyNumber.stack(cells, self._levels_for(cells))
+            require(numbers.ndim == 1, "A cell holds one number, not a batch.")
         except InputError as error:
             raise InputError(f"The column {self.name!r} must hold fuzzy or plain numbers. {error}") from None
         blank = np.array([cell is None for cell in distinct], dtype=bool)
         return np.where(blank, np.nan, numbers.centroid()[:-1])[codes], numbers[codes]
 
+    def _levels_for(self, cells: list[Any]) -> Floats:
+        """This dimension's levels, and evenly spaced ones too if they would flatten a number's sides."""
+        own = {cell.levels.tobytes(): cell.levels for cell in cells if isinstance(cell, FuzzyNumber)}
+        if all(np.isin(levels, self.levels).all() for levels in own.values()):
+            return self.levels
+        return np.union1d(self.levels, np.linspace(0, 1, MAX_FUZZY_LEVELS))
+
     def place(self, numbers: FuzzyNumber) -> Floats:
+        numbers = numbers.resample(self.levels)
         return (np.hstack([numbers.lower, numbers.upper]) - self.origin) * self.slope
 
     def value_at(self, coordinates: Floats) -> Floats:

@@ -10,7 +10,7 @@ from conceptspace._typing import Bools, Floats, Ints
 from conceptspace.errors import InputError
 from conceptspace.fuzzy import FuzzyNumber
 from conceptspace.space.columns import Column, Columns, cell_text
-from conceptspace.space.dimensions import Category, Circular, Dimension, Fuzzy, Linear
+from conceptspace.space.dimensions import MAX_FUZZY_LEVELS, Category, Circular, Dimension, Fuzzy, Linear
 from conceptspace.space.space import Filling, Points, Space
 from conceptspace.space.text import find_name, fold, names_its_rows
 
@@ -20,7 +20,6 @@ Scaling: TypeAlias = Literal["robust", "standard", "range", "none"]
 MAX_COLUMNS = 25_000
 MAX_CATEGORIES = 2_000
 MAX_CATEGORY_AXES = 64
-MAX_FUZZY_LEVELS = 33
 _MAX_LINKED_AXES = 256
 _SAMPLE_ROWS = 20_000
 _SHARES = np.unique(np.r_[np.linspace(0, 1, 25), 0.005, 0.02, 0.98, 0.995])
@@ -181,7 +180,7 @@ def _category(column: Column, rows: slice | Bools, scaling: Scaling) -> Category
 
 
 def _fuzzy(column: Column, scaling: Scaling) -> Fuzzy:
-    numbers = [cell for cell in column.distinct if isinstance(cell, FuzzyNumber)]
+    numbers = [cell for cell in (column.batch, *column.distinct) if isinstance(cell, FuzzyNumber)]
     levels = np.unique(np.concatenate([number.levels for number in numbers]))
     if len(levels) > MAX_FUZZY_LEVELS:
         levels = np.linspace(0, 1, MAX_FUZZY_LEVELS)
