@@ -1,0 +1,1 @@
+"""Finding domains: groups of dimensions that belong together."""
