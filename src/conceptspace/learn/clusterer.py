@@ -14,8 +14,10 @@ from conceptspace.learn.base import ConceptEstimator
 from conceptspace.learn.training import Training, assign_folds, checked_weights
 from conceptspace.model.decisions import Decision
 from conceptspace.space import Points
+from conceptspace.space.columns import Columns
 from conceptspace.space.learning import Scaling
 
+_SCALING_ROWS = 5_000
 _CALIBRATION_ROWS = 3_000
 _LEAST_ROWS_PER_CLUSTER = 40
 
@@ -34,7 +36,10 @@ class ConceptClustererBase(ClusterMixin, ConceptEstimator):
         """
         columns = self._columns(X)
         weights = checked_weights(sample_weight, columns.n_rows)
-        points = self._learn_space(columns, scaling, weights > 0)
+        rows = weights > 0
+        points = self._learn_space(
+            columns, scaling, _telling_rows(columns, rows) if scaling == "standard" else rows
+        )
         if len(points) < columns.n_rows:
             points = points.space.encode(columns)
         if len(empty := _empty_rows(points.values)):
@@ -73,6 +78,17 @@ class ConceptClustererBase(ClusterMixin, ConceptEstimator):
         )
 
 
+def _telling_rows(columns: Columns, rows: Bools) -> Bools:
+    """A sample of a large table of numbers, provided that it shows a spread in every column."""
+    count = np.count_nonzero(rows)
+    if count <= _SCALING_ROWS or (numbers := columns.numbers(range(len(columns.names)))) is None:
+        return rows
+    drawn = np.flatnonzero(rows)[np.random.default_rng(0).choice(count, _SCALING_ROWS, replace=False)]
+    few, sample = numbers[drawn], np.zeros_like(rows)
+    sample[drawn] = True
+    return sample if (np.fmax.reduce(few) > np.fmin.reduce(few)).all() else rows
+
+
 def _empty_rows(values: Floats) -> Ints:
     rows = np.flatnonzero(np.isnan(values[:, 0]))
     return rows[np.isnan(values[rows]).all(axis=1)]
@@ -98,7 +114,7 @@ def _examples(
     rows = rows[np.argsort(own, kind="stable")[np.concatenate(places)]]
     labels, vacant = labels[rows].astype(np.intp), np.flatnonzero(counts == 0)
     weights = weights[rows] / weights[rows].max() * counts[labels] / quotas[labels]
-    borrowed = np.array([concepts[k].score(points[rows]).argmax() for k in vacant], np.intp)
+    borrowed = np.array([concepts[k].score(points[rows]).argmax() for k in vacant.tolist()], np.intp)
     rows, labels, weights = (
         np.r_[rows, rows[borrowed]],
         np.r_[labels, vacant],
