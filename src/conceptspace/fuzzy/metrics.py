@@ -76,17 +76,17 @@ def minkowski(x: ArrayLike, y: ArrayLike, p: float = 2) -> Floats:
 
 def great_circle(x: ArrayLike, y: ArrayLike, radius: float = 1.0) -> Floats:
     """The distance along a sphere between positions (..., 2) of longitude and latitude in degrees."""
-    x, y = _positions(x, y)
-    if x.shape[-1] != 2 or (np.abs(x[..., 1]) > 90).any() or (np.abs(y[..., 1]) > 90).any():
-        raise InputError(
-            "The great circle needs (longitude, latitude) in degrees, with latitudes within ±90."
-        )
-    u, v = _unit_vectors(x), _unit_vectors(y)
+    u, v = map(unit_vectors, _positions(x, y))
     # Unlike the arc cosine and the haversine, this is accurate for both near and opposite points.
     return scalar(radius, "The radius", above=0) * 2 * np.arctan2(minkowski(u, v), minkowski(u, -v))
 
 
-def _unit_vectors(positions: Floats) -> Floats:
+def unit_vectors(positions: Floats) -> Floats:
+    """Points (..., 3) on the unit sphere, for positions (..., 2) of longitude and latitude in degrees."""
+    if positions.shape[-1] != 2 or (np.abs(positions[..., 1]) > 90).any():
+        raise InputError(
+            "The great circle needs (longitude, latitude) in degrees, with latitudes within ±90."
+        )
     longitude, latitude = np.radians(positions[..., 0] % 360), np.radians(positions[..., 1])
     ring = np.where(np.abs(positions[..., 1]) == 90, 0.0, np.cos(latitude))  # A pole has no longitude.
     return np.stack([ring * np.cos(longitude), ring * np.sin(longitude), np.sin(latitude)], axis=-1)

@@ -122,7 +122,11 @@ class FuzzyNumber:
 
     def _rearranged(self, arrange: Callable[[Floats], Floats]) -> "FuzzyNumber":
         """The same cuts in another layout, which need no second check."""
-        number, lower, upper = object.__new__(FuzzyNumber), arrange(self.lower), arrange(self.upper)
+        return self.with_cuts(arrange(self.lower), arrange(self.upper))
+
+    def with_cuts(self, lower: Floats, upper: Floats) -> "FuzzyNumber":
+        """Numbers on these levels, from ends known to be nested. The arrays are taken over, unchecked."""
+        number = object.__new__(FuzzyNumber)
         lower.flags.writeable = upper.flags.writeable = False
         assign(number, lower=lower, upper=upper, levels=self.levels)
         return number
