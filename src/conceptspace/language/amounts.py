@@ -2,6 +2,10 @@
 
 import math
 
+import numpy as np
+
+from conceptspace._typing import Floats, Ints
+
 DIGITS = 3
 _MOST_DIGITS = 17
 
@@ -47,3 +51,10 @@ def _padded(text: str, decimals: int) -> str:
 
 def with_unit(text: str, unit: str) -> str:
     return f"{text}{unit}" if unit in ("", "%", "°", "‰") else f"{text} {unit}"
+
+
+def rounded(values: Floats, digits: Ints) -> Floats:
+    """Values as ``number`` would show them, so that those written alike can be written once."""
+    with np.errstate(all="ignore"):
+        scale = 10.0 ** np.maximum(digits - 1 - np.floor(np.log10(np.abs(values))), 0)
+        return np.where((scale < 1e22) & (digits < 15), np.round(values * scale) / scale, values)

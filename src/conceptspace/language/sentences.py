@@ -1,103 +1,157 @@
-"""From verdicts to evidence and sentences."""
+"""From a block's verdicts and reasons to its sentences. A phrase that many rows share is written once."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 
 import numpy as np
 
-from conceptspace._typing import Floats
-from conceptspace.concepts import Concept
-from conceptspace.language.explanation import Evidence, Explanation
-from conceptspace.language.verdicts import STATUSES, UNKNOWN, Verdicts
-from conceptspace.language.vocabulary import Vocabulary
+from conceptspace._typing import Bools, Floats, Ints
+from conceptspace.language.amounts import rounded
+from conceptspace.language.grammar import listed
+from conceptspace.language.phrases import Phrases
+from conceptspace.language.reasons import MOST_REASONS, Contest, Picks
+from conceptspace.language.verdicts import AMBIGUOUS, TYPICAL, UNUSUAL, Verdicts
 from conceptspace.space import Points
-from conceptspace.space.dimensions import cell_at
+from conceptspace.space.dimensions import UNSEEN
 
 
-def explain_block(
-    concepts: Sequence[Concept], words: Vocabulary, points: Points, verdicts: Verdicts
-) -> list[Explanation]:
-    """An explanation for each point."""
-    pulls = np.zeros(points.values.shape)
-    for k, concept in enumerate(concepts):
-        for role, sign in ((verdicts.nearest, -1), (verdicts.runner_up, 1)):
-            if (rows := role == k).any():
-                pulls[rows] += sign * concept.shares(points[rows])
-    pulls[np.isnan(points.values)] = 0
-    explanations = []
-    for row, status in enumerate(verdicts.status):
-        concept = concepts[verdicts.nearest[row]]
-        rival = concepts[verdicts.runner_up[row]].name if verdicts.runner_up[row] >= 0 else None
-        because = _strongest(concept, points, row, pulls[row], 0)
-        but = _strongest(concept, points, row, verdicts.oddities[row], 0 if status == UNKNOWN else 1)
-        measured = not np.isnan(points.values[row]).all()
-        explanations.append(
-            Explanation(
-                None if status == UNKNOWN else concept.name,
-                STATUSES[status],
-                concept.name,
-                float(verdicts.membership[row]),
-                float(verdicts.probability[row]),
-                float(verdicts.novelty[row]),
-                rival,
-                because,
-                but,
-                _sentence(words, STATUSES[status], concept.name, rival, because, but)
-                if measured
-                else "Nothing was measured.",
-            )
-        )
-    return explanations
+def write_sentences(
+    phrases: Phrases,
+    points: Points,
+    verdicts: Verdicts,
+    picks: tuple[Picks, Picks, Picks],
+    contest: Contest,
+    openings: Mapping[int, str],
+) -> list[str]:
+    """``picks`` are the reasons for, the oddities and the reasons against. ``openings`` are by row."""
+    because, but, against = picks
+    status, nearest, rival = verdicts.status, verdicts.nearest, verdicts.runner_up
+    contested = status == AMBIGUOUS
+    pros = _facts(phrases, because, (status == TYPICAL) | contested, nearest, rival, status == TYPICAL)
+    cons = _facts(phrases, against, contested, rival, nearest, np.zeros_like(contested))
+    odd = _departures(phrases, points, but, nearest)
+    name, typical = cache(phrases.concept), cache(phrases.typical)
+    sentences = []
+    for row, (state, k, other) in enumerate(
+        zip(status.tolist(), nearest.tolist(), rival.tolist(), strict=True)
+    ):
+        opening = openings.get(row)
+        if state == TYPICAL:
+            text = f"{opening or typical(k)}: {listed(pros[row]) or 'nothing stands out'}"
+        elif state == UNUSUAL:
+            text = f"{opening or f'Like {name(k)}'}, but {_joined(odd[row])}"
+        elif state == AMBIGUOUS:
+            balance = _balance(name(k), name(other), pros[row], cons[row], odd[row][0])
+            text = f"{opening or f'Between {name(k)} and {name(other)}'}: {balance}"
+        else:
+            clear = but.strength[row, 0] > 1 or phrases.concepts[k].usual is None
+            text = f"{opening or 'Like nothing known'}. {_nearest(name(k), odd[row], clear)}"
+        sentences.append(text + ".")
+    _mention_blanks(phrases, sentences, contest.blanks())
+    for row in np.flatnonzero(np.isnan(points.values).all(axis=1)).tolist():
+        sentences[row] = "Nothing was measured."
+    return sentences
 
 
-def describe_concept(concept: Concept, words: Vocabulary) -> str:
-    """The usual values on the concept's most salient dimensions."""
-    lines = [f"{concept.name} ({concept.n_examples} examples)"]
-    if concept.salience is not None:
-        for at in np.argsort(-concept.salience)[:5]:
-            name = concept.space.names[at]
-            lines.append(f"  {words.name(name)}: usually {_range(words, name, *_usual(concept, at))}")
-    return "\n".join(lines)
+def _facts(
+    phrases: Phrases, picks: Picks, needed: Bools, towards: Ints, away: Ints, may_name: Bools
+) -> list[list[str]]:
+    """Phrases (rows, places) for the ``needed`` rows, as reasons for one concept against another.
+
+    Where ``may_name``, the first reason can name the concept whose usual range it lies beyond.
+    """
+    at = np.where(needed[:, None], picks.at, -1)
+    ours, theirs = (phrases.ranges[k[:, None], :, at] for k in (towards, away))
+    with np.errstate(invalid="ignore"):
+        leans = np.sign(np.nan_to_num((ours - theirs).sum(axis=2))).astype(int)
+    beyond = np.where(leans > 0, picks.value > theirs[..., 1], (leans < 0) & (picks.value < theirs[..., 0]))
+    named = np.where(beyond & may_name[:, None] & (np.arange(at.shape[1]) == 0), away[:, None], -1)
+
+    def phrase(code: int, at: int, value: float) -> str:
+        rival, lean = divmod(code, 3)
+        return phrases.fact(at, value, lean - 1, rival - 1 if rival else None)
+
+    return _each(phrase, 3 * (named + 1) + leans + 1, at, _shown(phrases, at, picks.value)).tolist()
 
 
-def _usual(concept: Concept, at: int) -> tuple[object, object]:
-    if concept.usual is None:
-        return None, None
-    dimension = concept.space.dimensions[at]
-    return cell_at(dimension, concept.usual.low[at]), cell_at(dimension, concept.usual.high[at])
+def _departures(phrases: Phrases, points: Points, but: Picks, nearest: Ints) -> list[list[str]]:
+    def phrase(k: int, at: int, value: float) -> str:
+        new = value < 0 and phrases.scale(at).is_category
+        return phrases.oddity(k, at, value, points.unseen[at][UNSEEN - int(value)] if new else "")
+
+    at, values = but.at[:, :MOST_REASONS], but.value[:, :MOST_REASONS]
+    concepts = np.broadcast_to(nearest[:, None], at.shape)
+    shown, ends = _shown(phrases, at, values), phrases.ranges[concepts, :, at]
+    # A value that rounds to about the end of the range keeps its digits, so that the two can be told apart.
+    near = (np.abs(ends - values[..., None]) <= 0.02 * np.abs(values[..., None])).any(axis=2)
+    return _each(phrase, concepts, at, np.where(near, values, shown)).tolist()
 
 
-def _strongest(
-    concept: Concept, points: Points, row: int, strengths: Floats, least: float
-) -> tuple[Evidence, ...]:
-    return tuple(
-        Evidence(points.space.names[at], points.cell(row, at), float(strengths[at]), *_usual(concept, at))
-        for at in np.argsort(-strengths)[:3].tolist()
-        if strengths[at] > least
-    )
+def _shown(phrases: Phrases, at: Ints, values: Floats) -> Floats:
+    """The values as they will be written."""
+    digits = np.full(len(phrases.space), 17)
+    for position in np.unique(at[at >= 0]).tolist():
+        if not (scale := phrases.scale(position)).is_exact:
+            digits[position] = scale.digits
+    return rounded(values, digits[at])
 
 
-def _range(words: Vocabulary, name: str, low: object, high: object) -> str:
-    return words.amount(name, low) if low == high else f"{words.amount(name, low)}–{words.amount(name, high)}"
+def _each(write: Callable[[int, int, float], str], groups: Ints, at: Ints, values: np.ndarray) -> np.ndarray:
+    """``write(group, at, value)`` for each filled place, called once for each distinct triple."""
+    texts, filled = np.full(at.shape, "", object), at >= 0
+    groups, at, values = groups[filled], at[filled], values[filled]
+    _, codes = np.unique(values, return_inverse=True)
+    keys = (groups * (at.max(initial=0) + 1) + at) * len(values) + codes
+    _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
+    distinct = map(write, groups[first].tolist(), at[first].tolist(), values[first].tolist())
+    texts[filled] = np.array(list(distinct), object)[inverse]
+    return texts
 
 
-def _sentence(
-    words: Vocabulary,
-    status: str,
-    nearest: object,
-    rival: object,
-    because: Sequence[Evidence],
-    but: Sequence[Evidence],
-) -> str:
-    def fact(e: Evidence) -> str:
-        return f"{words.name(e.dimension)} {words.amount(e.dimension, e.value)}"
+def _joined(departures: Iterable[str]) -> str:
+    """Adjectives come first, and the rest share one "with"."""
+    qualities, things = [], []
+    for phrase in departures:
+        if phrase.startswith("with "):
+            things.append(phrase[5:])
+        elif phrase:
+            qualities.append(phrase)
+    return listed([*qualities, f"with {listed(things)}" if things else ""])
 
-    reasons = ": " + ", ".join(map(fact, because)) if because else ""
-    odd = ", but " + ", ".join(
-        f"{fact(e)} (usually {_range(words, e.dimension, e.low, e.high)})" for e in but
-    )
-    return {
-        "typical": f"A typical {nearest}{reasons}.",
-        "unusual": f"Like {nearest}{odd}.",
-        "ambiguous": f"Between {nearest} and {rival}{reasons}.",
-        "unknown": f"Like nothing known. Nearest is {nearest}{odd if but else ''}.",
-    }[status]
+
+def _balance(first: str, second: str, pros: list[str], cons: list[str], odd: str) -> str:
+    """What pulls each way, and the chief oddity, in three reasons at most."""
+
+    def pointing(reasons: list[str], name: str) -> str:
+        return f"{listed(reasons)} point{'s' * (len(reasons) == 1)} to {name}"
+
+    room = MOST_REASONS - bool(odd)
+    pros = [reason for reason in pros if reason][: room - bool(cons[0])]
+    cons = [reason for reason in cons if reason][: room - len(pros)]
+    if pros and cons:
+        text = f"{pointing(pros, first)}, but {listed(cons)} to {second}"
+    elif pros:
+        text = f"{pointing(pros, first)}, but {second} fits about as well"
+    elif cons:
+        text = f"{pointing(cons, second)}, but {first} fits at least as well"
+    else:
+        text = "both fit about equally well"
+    if not odd:
+        return text
+    return f"{text}. It is also unusual for {first}, {odd if odd.startswith('with ') else f'being {odd}'}"
+
+
+def _nearest(name: str, departures: list[str], clear: bool) -> str:
+    """Unless some value is ``clear``ly odd, it is their combination that makes the case unknown."""
+    if departures[0]:
+        rest = "" if clear or departures[-1] else "; the combination of values is unusual too"
+        return f"Nearest is {name}, but {_joined(departures)}{rest}"
+    return f"Nearest is {name}" + ("" if clear else ": each value is usual for it, but not their combination")
+
+
+def _mention_blanks(phrases: Phrases, sentences: list[str], blanks: Picks) -> None:
+    for row in np.flatnonzero(blanks.at[:, 0] >= 0).tolist():
+        names = [phrases.scale(at).name for at in blanks.at[row].tolist() if at >= 0]
+        if names := [name for name in names if f"{name} not measured" not in sentences[row]]:
+            verb = "was" if len(names) == 1 else "were"
+            sentences[row] = f"{sentences[row][:-1]}; {listed(names)} {verb} not measured."

@@ -1,7 +1,7 @@
 """A space, its concepts, and the rule that decides among them."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -12,14 +12,18 @@ from conceptspace._compute import map_blocks
 from conceptspace._record import Record, require, require_array, require_positive
 from conceptspace._typing import Floats, Table
 from conceptspace.concepts import Concept, Label
-from conceptspace.language.explanation import Explanation
-from conceptspace.language.sentences import describe_concept, explain_block
+from conceptspace.language.explanation import Explanations, Findings
+from conceptspace.language.guide import Guide
+from conceptspace.language.headers import read_header
+from conceptspace.language.phrases import Phrases
 from conceptspace.language.verdicts import AMBIGUOUS, TYPICAL, UNKNOWN, UNUSUAL, Verdicts
 from conceptspace.language.vocabulary import Vocabulary
+from conceptspace.model.contrast import Contrast, contrasts
 from conceptspace.model.decisions import AnyDecision, Decision
 from conceptspace.model.provenance import Provenance
 from conceptspace.regions.base import Scorer
 from conceptspace.space import Points, Space
+from conceptspace.space.columns import cell_text
 from conceptspace.space.text import find_name
 
 Result = TypeVar("Result")
@@ -104,16 +108,60 @@ class ConceptModel(Record, frozen=True):
         """How unlike even its nearest concept each row is: (rows,). Above ``novelty_limit`` it is unknown."""
         return np.concatenate(self.by_block(lambda p: self.verdicts(p).novelty, X, n_jobs))
 
-    def explain(self, X: Table, n_jobs: int | None = None) -> Sequence[Explanation]:
+    def explain(self, X: Table, n_jobs: int | None = None) -> Explanations:
         """Each row's label, status and reasons."""
-        blocks = self.by_block(
-            lambda p: explain_block(self.concepts, self.words, p, self.verdicts(p)), X, n_jobs
-        )
-        return [explanation for block in blocks for explanation in block]
+        return Explanations(self.by_block(self._findings, X, n_jobs))
 
-    def describe(self) -> str:
-        """Each concept in words."""
-        return "\n\n".join(describe_concept(concept, self.words) for concept in self.concepts)
+    def why_not(self, X: Table, concept: Label, n_jobs: int | None = None) -> list[Contrast]:
+        """For each row, what speaks against a concept, and a small change that would give it that label."""
+        k = self.index(concept)
+        return [row for block in self.by_block(lambda p: contrasts(self, p, k), X, n_jobs) for row in block]
+
+    def describe(self, concept: Label | None = None) -> str:
+        """A field-guide entry for one concept, or for each."""
+        held_out = self.provenance.held_out
+        guide = Guide(self.phrases, None if held_out is None else held_out.counts)
+        if concept is not None:
+            return guide.entry(self.index(concept))
+        entries = [guide.entry(k) for k in range(len(self))]
+        # A decision rule that can be read as a list of rules adds them.
+        if rules := getattr(self.decision, "rules", None):
+            entries.append(rules(self.phrases))
+        return "\n\n".join(filter(None, entries))
+
+    def with_words(self, words: Any = None, **sections: Any) -> "ConceptModel":
+        """The same model, speaking differently.
+
+        ``words`` (a TOML file's path, a dict or a Vocabulary) replaces its vocabulary. Keywords add to it, as
+        in ``with_words(noun="leaf", units={"length": "mm"})``.
+        """
+        fields = msgspec.structs.asdict(self.words if words is None else Vocabulary.read(words))
+        for key, added in sections.items():
+            mergeable = isinstance(fields.get(key), dict) and isinstance(added, dict)
+            fields[key] = fields[key] | added if mergeable else added
+        vocabulary = Vocabulary.of(fields, self.space)
+        labels = {text: str(c.name) for c in self.concepts for text in (cell_text(c.name), str(c.name))}
+        named = {labels[find_name(key, labels, "concept")]: name for key, name in vocabulary.concepts.items()}
+        return self.replace(words=vocabulary.replace(concepts=named))
+
+    @cached_property
+    def phrases(self) -> Phrases:
+        """The model's words for its concepts and values."""
+        label, method = self.provenance.label, self.provenance.method
+        # Units that a table wrote in its cells, as in "12 mm", serve where the words give none.
+        table = self.inputs.get("table")
+        written = table.get("units") if isinstance(table, dict) else None
+        units = Vocabulary.read({"units": written or {}}).units | self.words.units
+        clustered = method == "cmeans" or "n_clusters" in self.provenance.settings
+        kind = read_header(label)[0].lower() if label else "cluster" if clustered else "class"
+        return Phrases(self.concepts, self.words.replace(units=units), kind)
+
+    def _findings(self, points: Points) -> Findings:
+        verdicts = self.verdicts(points)
+        # A decision rule may open some rows' sentences in its own way.
+        opens = getattr(self.decision, "openings", None)
+        openings = opens(self.concepts, self.phrases, points, verdicts) if opens else {}
+        return Findings(self.phrases, points, verdicts, openings)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model as one JSON file. An earlier file stays whole if this fails."""
@@ -146,7 +194,9 @@ class ConceptModel(Record, frozen=True):
             novelty[rows] = remoteness = concept.remoteness(own)
             membership[rows] = concept.membership_of(own, remoteness)
             oddities[rows] = concept.oddities(own) / self.oddity_limit
-        novelty[np.isnan(points.values).all(axis=1)] = 1e6 * self.novelty_limit
+        blank = np.isnan(points.values)
+        oddities[blank] = 0
+        novelty[blank.all(axis=1)] = 1e6 * self.novelty_limit
         stands_out = (oddities > 1).any(axis=1)
         status = np.select(
             [~(novelty <= self.novelty_limit), close, stands_out], [UNKNOWN, AMBIGUOUS, UNUSUAL], TYPICAL

@@ -1,0 +1,195 @@
+"""A field-guide entry for each concept."""
+
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+
+from conceptspace._typing import Floats, Ints
+from conceptspace.concepts.usual import Usual
+from conceptspace.language.grammar import counted, listed, percent
+from conceptspace.language.phrases import USUAL_SHARE, Phrases
+from conceptspace.language.variants import variants_of
+from conceptspace.space import Circular, Points
+
+#: Below this, two concepts overlap too much on a dimension for it to be named as a difference.
+_LEAST_GAP = 0.25
+_MOST_USUAL = 6
+#: A concept is set beside at most this many others.
+_MOST_OTHERS = 40
+
+
+class Guide:
+    """``confusions`` are held-out counts (true concept, answer), if the model has them."""
+
+    def __init__(self, phrases: Phrases, confusions: Ints | None) -> None:
+        self._phrases, self._concepts, self._confusions = phrases, phrases.concepts, confusions
+        self._domains = phrases.words.domains_in(phrases.space)
+
+    def entry(self, k: int) -> str:
+        concept = self._concepts[k]
+        size = counted(concept.n_examples, "example") if concept.n_examples else "written by hand"
+        marks = self._marks(k)
+        lines = [
+            f"Set apart by: {listed(self._mark(k, at) for at in marks)}." if marks else "",
+            *self._usual(k, marks),
+            self._variants(k),
+            *self._confused(k),
+        ]
+        if not any(lines):
+            lines = [f"Made of {counted(concept.n_regions, 'region')}."]
+        return "\n  ".join([f"{self._phrases.concept(k)} ({size})", *filter(None, lines)])
+
+    def _gaps(self, k: int, other: int) -> Floats:
+        """How far apart two concepts' examples lie on each dimension, from 0 to 1."""
+        own, rival = self._of(k), self._of(other)
+        offsets = own.middle - rival.middle
+        for at, dimension in enumerate(self._phrases.space.dimensions):
+            if isinstance(dimension, Circular):
+                offsets[at] = dimension.offset(own.middle[at], rival.middle[at])
+        gaps = np.tanh(1.3 * np.abs(offsets) / (own.spread + rival.spread).mean(axis=0))
+        for at, shares in own.frequencies.items():
+            gaps[at] = np.abs(shares - rival.frequencies[at]).sum() / 2
+        return np.where((own.measured > 0) & (rival.measured > 0), np.nan_to_num(gaps), 0)
+
+    def _salience(self, k: int) -> Floats:
+        salience = self._concepts[k].salience
+        return np.ones(len(self._phrases.space)) if salience is None else salience
+
+    def _others(self, k: int) -> list[int]:
+        """The other concepts that have examples, if this one has."""
+        learnt = [other for other, concept in enumerate(self._concepts) if concept.usual is not None]
+        return [other for other in learnt if other != k] if k in learnt else []
+
+    def _some_others(self, k: int) -> list[int]:
+        others = self._others(k)
+        return others[:: len(others) // _MOST_OTHERS + 1]
+
+    def _of(self, k: int) -> Usual:
+        usual = self._concepts[k].usual
+        assert usual is not None
+        return usual
+
+    def _marks(self, k: int) -> list[int]:
+        """The dimensions on which the concept differs from the rest, and that the model relies on."""
+        if not (others := self._some_others(k)):
+            return []
+        gaps = np.mean([self._gaps(k, other) for other in others], axis=0)
+        merits = gaps * np.sqrt(np.maximum(self._salience(k), 0)) * (gaps >= _LEAST_GAP)
+        return [at for at in np.argsort(-merits, kind="stable")[:3].tolist() if merits[at] > merits.max() / 5]
+
+    def _mark(self, k: int, at: int) -> str:
+        phrases, scale, others = self._phrases, self._phrases.scale(at), self._some_others(k)
+        if scale.is_category:
+            shares = self._of(k).frequencies[at]
+            code = (shares - np.mean([self._of(other).frequencies[at] for other in others], axis=0)).argmax()
+            return f"{phrases.fact(at, float(code))} ({percent(shares[code])})"
+        middle, span = scale.wrapped(float(self._of(k).middle[at])), phrases.usual(k, at)
+        if scale.has_own_terms and scale.term(middle):
+            return f"{scale.term(middle)} ({scale.labelled(span)})"
+        low, high = phrases.ranges[k, :, at]
+        if scale.is_circular and low < high:
+            return f"{scale.name} around {scale.amount(scale.wrapped((low + high) / 2))} ({span})"
+        if scale.is_exact or (scale.is_plain and low == high):
+            return scale.labelled(span)
+        above = np.mean([np.sign(middle - np.nan_to_num(self._of(other).middle[at])) for other in others])
+        if scale.is_plain:
+            word = f"{scale.comparatives[bool(above > 0)]} " * bool(abs(above) >= 0.5)
+            return f"{word}{scale.name} ({span}, median {scale.amount(middle)})"
+        if scale.term(middle) == "medium" and abs(above) == 1:
+            return f"{scale.comparatives[bool(above > 0)]} {scale.name} ({span})"
+        return f"{phrases.quality(at, middle)} ({span})" if scale.term(middle) else scale.labelled(span)
+
+    def _usual(self, k: int, marks: list[int]) -> list[str]:
+        """The usual values of the most salient other dimensions, by domain."""
+        phrases = self._phrases
+        ranked = np.argsort(-self._salience(k), kind="stable").tolist()
+        known = list(islice((at for at in ranked if at not in marks and self._tells(k, at)), _MOST_USUAL))
+        homes = {name: domain for domain, names in self._domains.items() if len(names) > 1 for name in names}
+        groups: dict[str, list[str]] = {}
+        for at in known:
+            scale, text = phrases.scale(at), phrases.usual(k, at)
+            text = phrases.fact(at, self._of(k).middle[at]) if scale.is_category else scale.labelled(text)
+            groups.setdefault(homes.get(phrases.space.names[at], ""), []).append(text)
+        rest = groups.pop("", [])
+        lines = [f"Usual {domain}: {'; '.join(texts)}." for domain, texts in groups.items()]
+        return [
+            *lines,
+            f"{'Also usual' if marks or lines else 'Usually'}: {'; '.join(rest)}." if rest else "",
+        ]
+
+    def _tells(self, k: int, at: int) -> bool:
+        """Whether the usual values are known and, among categories, narrow down to one."""
+        if not self._phrases.usual(k, at):
+            return False
+        return not self._phrases.scale(at).is_category or self._of(k).frequencies[at].max() >= USUAL_SHARE
+
+    def _variants(self, k: int) -> str:
+        def about(at: int, value: float) -> str:
+            scale = self._phrases.scale(at)
+            value = round(value) if scale.is_whole or scale.is_date else value
+            return f"{scale.name} around {scale.amount(value)}"
+
+        kinds = [
+            f"{percent(variant.share)} with {listed(about(*middle) for middle in variant.middles.items())}"
+            for variant in variants_of(self._concepts[k])
+        ]
+        return f"Variants: about {'; about '.join(kinds)}." if kinds else ""
+
+    def _confused(self, k: int) -> list[str]:
+        """The concepts that held-out examples were taken for or, failing any, the most similar one."""
+        phrases, lines = self._phrases, []
+        if self._confusions is not None and (total := int(self._confusions[k].sum())):
+            counts = np.where(np.arange(len(self._concepts)) == k, 0, self._confusions[k])
+            lines = [
+                f"{counts[other]:,} of {counted(total, 'held-out example')} "
+                f"{'was' if counts[other] == 1 else 'were'} taken for "
+                f"{phrases.concept(other)}{self._difference(k, other)}."
+                for other in np.argsort(-counts, kind="stable")[:2].tolist()
+                if counts[other]
+            ]
+            if lines:
+                return lines
+            lines = [f"Not taken for anything else in {counted(total, 'held-out example')}."]
+        if others := self._others(k):
+            other = min(others, key=lambda other: self._distances[k, other])
+            lines.append(f"Most like {phrases.concept(other)}{self._difference(k, other)}.")
+        return lines if len(self._concepts) > 1 else []
+
+    @cached_property
+    def _distances(self) -> Floats:
+        """A quick measure of how far apart each two concepts' medians lie."""
+        learnt = [k for k, concept in enumerate(self._concepts) if concept.usual is not None]
+        middles = np.array([self._of(k).middle for k in learnt])
+        places = Points(self._phrases.space, middles).filled.astype(float)
+        weights = np.array([self._salience(k) for k in learnt])[:, self._phrases.space.owners]
+        distances = np.full((len(self._concepts),) * 2, np.inf)
+        distances[np.ix_(learnt, learnt)] = (weights @ (places**2).T - 2 * (weights * places) @ places.T) + (
+            weights * places**2
+        ).sum(axis=1, keepdims=True)
+        return distances
+
+    def _difference(self, k: int, other: int) -> str:
+        """How to tell the other concept from this one."""
+        if other not in self._others(k):
+            return ""
+        gaps = self._gaps(k, other)
+        widest = [at for at in np.argsort(-gaps, kind="stable")[:2].tolist() if gaps[at] >= _LEAST_GAP]
+        if not widest:
+            return "; no single dimension tells them apart"
+        return f", which tends to have {listed(self._contrast(k, other, at) for at in widest)}"
+
+    def _contrast(self, k: int, other: int, at: int) -> str:
+        phrases, scale, own, rival = self._phrases, self._phrases.scale(at), self._of(k), self._of(other)
+        if scale.is_category:
+            code = (rival.frequencies[at] - own.frequencies[at]).argmax()
+            shares = (percent(usual.frequencies[at][code]) for usual in (rival, own))
+            return f"{phrases.fact(at, float(code))} ({' against '.join(shares)})"
+        theirs, ours = phrases.usual(other, at), phrases.usual(k, at)
+        if scale.is_exact:
+            return f"{scale.labelled(theirs)} (against {ours})"
+        higher = bool(rival.middle[at] > own.middle[at])
+        shifts = np.sign(phrases.ranges[other, :, at] - phrases.ranges[k, :, at])
+        if (shifts != (1 if higher else -1)).any():  # The ranges would not show the difference.
+            theirs, ours = f"median {scale.amount(rival.middle[at])}", scale.amount(own.middle[at])
+        return f"{scale.comparatives[higher]} {scale.name} ({theirs} against {ours})"
