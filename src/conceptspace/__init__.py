@@ -19,6 +19,7 @@ _HOMES = {
     "LogicTensorClassifier": "learn.logic_tensor",
     "PotentialClassifier": "learn.potential",
     "Region": "regions",
+    "SeriesQualities": "learn.series_qualities",
     "Space": "space",
     "Vocabulary": "language.vocabulary",
     "load": "model",

@@ -25,6 +25,7 @@ _COMMANDS = (
     "cluster",
     "ask",
     "scan",
+    "series",
     "report",
 )
 

@@ -13,6 +13,10 @@ DataFile = Annotated[Path, typer.Argument(metavar="DATA", help="A CSV, TSV, Exce
 IdColumn = Annotated[
     str | None, typer.Option("--id", metavar="COLUMN", help="The column that names each row.")
 ]
+TrueLabel = Annotated[
+    str | None,
+    typer.Option("--label", metavar="COLUMN", help="The column of labels; by default, as in learning."),
+]
 Ignore = Annotated[list[str] | None, typer.Option(metavar="A,B", help="Columns not to learn from.")]
 Keep = Annotated[
     list[str] | None, typer.Option(metavar="A,B", help="Columns to use though they look like ids.")

@@ -13,7 +13,7 @@ EDGE_MEMBERSHIP = 0.05
 
 
 class Extent(Record, frozen=True):
-    """Distance to a concept's two nearest masses, or to its centre, under the concept's own covariance."""
+    """Distance to a concept's centre and two nearest masses, under the concept's own covariance."""
 
     #: Over every axis.
     centre: np.ndarray
@@ -38,15 +38,15 @@ class Extent(Record, frozen=True):
         require_positive(self.steepness, "steepness")
 
     def remoteness(self, filled: Floats, anchors: Floats | None = None) -> Floats:
-        """Distance over reach of points (rows, axes). ``anchors`` (masses, self.axes) replace the centre."""
+        """Distance over reach of points (rows, axes). ``anchors`` are (masses, self.axes)."""
         centre = self.centre[self.axes].astype(float)
         whitened = (filled[:, self.axes] - centre) @ self.whitening.T
-        if anchors is None:
-            squares = np.einsum("ra,ra->r", whitened, whitened)
-        else:
-            squares = np.empty(len(filled))
+        squares = np.einsum("ra,ra->r", whitened, whitened)
+        if anchors is not None:
+            local = np.empty(len(filled))
             places = kernel_array(self.whitening @ (anchors - centre).T, np.float32)
-            _nearest_squares(kernel_array(whitened, np.float32), places, squares)
+            _nearest_squares(kernel_array(whitened, np.float32), places, local)
+            squares = (local + 0.01) ** 0.7 * squares**0.3
         if len(self.axes) < len(self.centre):
             rest = np.delete((filled - self.centre) / self.spread, self.axes, axis=1)
             squares += np.einsum("ra,ra->r", rest, rest)

@@ -10,7 +10,7 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from conceptspace._progress import report
-from conceptspace._typing import Bools, Floats, Table
+from conceptspace._typing import Bools, Floats, Ints, Table
 from conceptspace.concepts import Concept
 from conceptspace.errors import InputError
 from conceptspace.language.explanation import Explanation
@@ -127,11 +127,13 @@ class ConceptEstimator(BaseEstimator):
         chosen: Mapping[str, Any] | None = None,
         held_out: Confusion | None = None,
         stored_rows: int = 0,
+        counts: Ints | None = None,
     ) -> None:
         """Set ``model_`` from concepts that have their regions, in the order of ``training.names``.
 
         This adds each concept's usual values, extent and any missing salience, and calibrates the statuses.
-        ``chosen`` holds the settings that the learner picked for itself.
+        ``chosen`` holds the settings that the learner picked for itself, and ``counts`` the examples of each
+        concept if ``training`` is only a sample.
         """
         report("Calibrating what is unusual and unknown")
         settings = {
@@ -150,7 +152,8 @@ class ConceptEstimator(BaseEstimator):
             words=Vocabulary.of(self.words, training.space),
             provenance=provenance,
         )
-        self.model_ = calibrate(model, training, self.unknown_rate, rng, self.n_jobs)
+        counts = np.bincount(training.labels) if counts is None else counts
+        self.model_ = calibrate(model, training, counts, self.unknown_rate, rng, self.n_jobs)
 
 
 class ConceptClassifierBase(ClassifierMixin, ConceptEstimator):

@@ -24,10 +24,14 @@ _CHECKED_ROWS_PER_FOLD = 1_500
 
 
 def calibrate(
-    model: ConceptModel, training: Training, unknown_rate: float, rng: np.random.Generator, n_jobs: int | None
+    model: ConceptModel,
+    training: Training,
+    counts: Ints,
+    unknown_rate: float,
+    rng: np.random.Generator,
+    n_jobs: int | None,
 ) -> ConceptModel:
     """Give each concept its usual values, extent and salience, and the model its limits."""
-    counts = np.bincount(training.labels)
     sample = training.sample(max(_SAMPLE_ROWS, 20 * len(model)), rng)
     masses = [concept.masses if model.provenance.stored_rows else None for concept in model]
     axes = masses[0].axes if masses[0] else linked_axes(sample)
@@ -86,7 +90,7 @@ def learn_extents(training: Training, axes: Ints, flat: Bools, from_masses: bool
     # With few examples, a concept is taken to be fairly wide until they show otherwise.
     floor = overall * (1e-3 + 0.5 / (freedom + 1))
     floor = np.where(flat, 0.1 * np.ptp(filled, axis=0) ** 2 / 2 + floor, floor)
-    _, covariances = class_scatter(filled[:, axes], labels, weights, training.n_concepts, 0.8)
+    _, covariances = class_scatter(filled[:, axes], labels, weights, training.n_concepts, 1.0)
     blur = 0.02 + len(axes) / (freedom + 1)
     spread = np.sqrt(pooled + floor)
     return [

@@ -12,15 +12,18 @@ from conceptspace._progress import report
 from conceptspace._typing import Bools, Floats, Table
 from conceptspace.concepts import Concept
 from conceptspace.errors import InputError
+from conceptspace.language.vocabulary import Vocabulary
 from conceptspace.learn.base import ConceptClassifierBase
 from conceptspace.learn.default.condensing import prototype_sources, sampled_sources
 from conceptspace.learn.default.ellipsoids import fit_ellipsoids
 from conceptspace.learn.default.examples import Examples, Fitted
 from conceptspace.learn.default.potentials import learn_metric, masses_of
 from conceptspace.learn.default.profiles import fit_profiles
+from conceptspace.learn.domains.grouping import find_domains
 from conceptspace.learn.pooling import pool
 from conceptspace.learn.relevance import evidence
 from conceptspace.learn.training import Training
+from conceptspace.model import ConceptModel
 from conceptspace.model.decisions import Decision
 from conceptspace.model.provenance import Confusion
 from conceptspace.regions.base import joint_scorer
@@ -85,10 +88,47 @@ class ConceptClassifier(ConceptClassifierBase):
             self._learn(everything, rng)
         return self
 
+    def partial_fit(self, X: Table, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
+        """Add examples, of known or new concepts. The earlier ones are recalled from the model's regions.
+
+        ``classes`` is accepted as in scikit-learn, but a concept only appears once it has an example.
+        """
+        if not hasattr(self, "model_"):
+            return self.fit(X, y, sample_weight)
+        from conceptspace.learn.updating import join_examples, periods_of
+
+        old = self.model_
+        joined = join_examples(old, self._points(X), y, sample_weight, self._rng())
+        learner = type(self)(
+            **self.get_params(deep=False) | {"circular": periods_of(old), "words": old.words}
+        )
+        new = _with_counts(learner.fit(joined.table, joined.labels, joined.weights).model_, joined.counts)
+        # Recalled rows are no fair test, so the new model claims no held-out accuracy.
+        provenance = new.provenance.replace(label=old.provenance.label, held_out=None, validation="")
+        columns = sorted(set(range(len(old.space) + len(old.space.skipped))) - set(old.space.skipped))
+        lost = [columns[at] for at in new.space.skipped]
+        space = new.space.replace(named=old.space.named, skipped=(*old.space.skipped, *lost))
+        self.model_ = new.replace(space=space, provenance=provenance, inputs=old.inputs)
+        self.classes_, self.notes_ = learner.classes_, learner.notes_
+        return self
+
+    @classmethod
+    def from_model(cls, model: ConceptModel) -> Self:
+        """A fitted estimator around a saved model, with the model's settings, ready for ``partial_fit``."""
+        settings = model.provenance.settings
+        learner = cls(
+            **{n: settings[n] for n in ("max_regions", "unknown_rate", "random_state") if n in settings}
+        )
+        learner.model_, learner.classes_, learner.notes_ = model, model.classes_, []
+        learner.n_features_in_ = len(model.space) + len(model.space.skipped)
+        return learner
+
     def _learn(self, everything: Training, rng: np.random.Generator) -> None:
         report("Learning the concepts")
         most_rows = min(MAX_TRAINING_ROWS, max(50_000_000 // everything.space.n_axes, 2_000))
         training = _with_telling_blanks(everything.sample(most_rows, rng))
+        domains = find_domains(training, Vocabulary.of(self.words, training.space))
+        training = replace(training, points=training.space.replace(domains=domains).encode(training.points))
         training.points.filled  # noqa: B018 (worked out once, before the threads need it)
         splits = training.splits()[: -(-_CHECKED_ROWS * 4 // len(training))]
         splits = [(learn, check) for learn, check in splits if training[learn].totals.all()]
@@ -112,10 +152,14 @@ class ConceptClassifier(ConceptClassifierBase):
             for k, name in enumerate(training.names)
         ]
         stored = sum(region.n_parts for region in fitted[-1].regions) if self.max_regions is None else 0
-        self._finish(training, concepts, "concepts", rng, held_out=held_out, stored_rows=stored)
-        counts = np.bincount(everything.labels).tolist()
-        self.model_ = self.model_.replace(
-            concepts=tuple(c.replace(n_examples=n) for c, n in zip(self.model_, counts, strict=True))
+        self._finish(
+            training,
+            concepts,
+            "concepts",
+            rng,
+            held_out=held_out,
+            stored_rows=stored,
+            counts=np.bincount(everything.labels),
         )
 
     def _fit_regions(
@@ -133,14 +177,22 @@ class ConceptClassifier(ConceptClassifierBase):
                 right = Decision().probabilities(_scores(fitted[-1], part.points))
                 doubt = 1 - right[np.arange(len(part)), part.labels]
             sources = sampled_sources(examples, doubt, MAX_MASSES, rng)
-            fitted.append(masses_of(examples, sources, learn_metric(examples, rng)))
+            fitted.append(masses_of(examples, sources, learn_metric(examples, rng, free_exponent=False)))
         elif self.max_regions > 2:
             sources = prototype_sources(
                 examples, min(self.max_regions - 2, MAX_MASSES // part.n_concepts), rng
             )
-            fitted.append(masses_of(examples, sources, learn_metric(examples, rng, sources)))
+            fitted.append(
+                masses_of(examples, sources, learn_metric(examples, rng, sources, free_exponent=False))
+            )
         checked = training.points[slice(0) if check is None else check]
         return fitted, np.array([_scores(kind, checked) for kind in fitted])
+
+
+def _with_counts(model: ConceptModel, counts: Mapping[Any, int]) -> ConceptModel:
+    return model.replace(
+        concepts=tuple(concept.replace(n_examples=counts[concept.name]) for concept in model)
+    )
 
 
 def _scores(fitted: Fitted, points: Points) -> Floats:

@@ -5,8 +5,8 @@ from scipy.optimize import minimize
 
 from conceptspace._typing import Floats, Ints
 
-#: How many examples it takes to move the powers away from an even share.
-_CAUTION = 2.0
+#: How many examples it takes to move the powers away from where they start.
+_CAUTION = 4.0
 
 
 def pool(scores: Floats, log_prior: Floats, labels: Ints, weights: Floats) -> tuple[Floats, float]:
@@ -16,7 +16,9 @@ def pool(scores: Floats, log_prior: Floats, labels: Ints, weights: Floats) -> tu
     """
     prior = np.broadcast_to(log_prior, scores.shape[1:])
     start = np.array([0.5, 0.0])
-    alone = np.array([_fit_powers(np.stack([one, prior]), labels, weights, start, 0.3) for one in scores])
+    alone = np.array(
+        [_fit_powers(np.stack([one, prior]), labels, weights, start, _CAUTION) for one in scores]
+    )
     if len(scores) == 1:
         return alone[:, 0], float(alone[0, 1])
     calibrated = [power * one + lean * prior for (power, lean), one in zip(alone, scores, strict=True)]

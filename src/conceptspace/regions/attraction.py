@@ -11,6 +11,8 @@ from conceptspace._typing import Floats, Ints
 
 f32 = np.float32
 LN2 = 0.6931471805599453
+#: This power takes three multiplications, and no logarithm.
+QUICK_EXPONENT = 8.0
 
 
 @kernel
@@ -85,9 +87,17 @@ def attract(distances: Floats, masses: Floats, exponent: float, pulls: Floats) -
     least = np.int32(0x7F7FFFFF)
     for j in range(len(bits)):
         least = min(least, bits[j])
-    nearest, power = log2(np.int32(least).view(f32)), f32(exponent)
-    for j in range(len(distances)):
-        pulls[j] = masses[j] * exp2(power * (nearest - log2(distances[j])))
+    shortest = np.int32(least).view(f32)
+    nearest, power = log2(shortest), f32(exponent)
+    if exponent == QUICK_EXPONENT:
+        for j in range(len(distances)):
+            ratio = max(shortest / distances[j], f32(2**-10))
+            ratio *= ratio
+            ratio *= ratio
+            pulls[j] = masses[j] * (ratio * ratio)
+    else:
+        for j in range(len(distances)):
+            pulls[j] = masses[j] * exp2(power * (nearest - log2(distances[j])))
     return -exponent * LN2 * float(nearest)
 
 

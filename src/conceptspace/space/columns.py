@@ -48,9 +48,9 @@ class Column:
     def as_numbers(self, dates: bool = False) -> Floats:
         """The cells as numbers, or as days since 1970. A few stray words count as blanks, with a warning."""
         what = "dates" if dates else "numbers"
+        if self.kind == ("number" if dates else "date") and any(cell is not None for cell in self.coded()[1]):
+            raise InputError(f"The column {self.name!r} must hold {what}, as it did in learning.")
         if self.numbers is not None:
-            if (self.kind == "date") != dates and not np.isnan(self.numbers).all():
-                raise InputError(f"The column {self.name!r} must hold {what}, as it did in learning.")
             return self.numbers
         codes, distinct = self.coded()
         parsed = [np.nan if cell is None else (_day if dates else _number)(cell) for cell in distinct]
@@ -87,6 +87,11 @@ class Columns:
         if self._frame is None:
             return _from_array(self.names[position], self._array[:, position])
         return _from_series(self.names[position], self._frame.get_column(self._frame.columns[position]))
+
+    def prefetch(self) -> None:
+        """Take a short pandas table out whole, since pandas needs longer for a column than for its cells."""
+        if self._frame is not None and self.n_rows <= 16 and self._frame.implementation.is_pandas():
+            self._array, self._frame = self._frame.to_native().to_numpy(dtype=object), None
 
     def numbers(self, positions: Sequence[int]) -> Floats | None:
         """Those columns in one step if the whole table is plain numbers, and None otherwise."""
@@ -172,11 +177,17 @@ def _from_series(name: str, series: Any) -> Column:
         series = series.dt.convert_time_zone("UTC").dt.replace_time_zone(None)
     if dtype in (nw.Datetime, nw.Duration):
         return _from_array(name, series.to_numpy())
-    return _from_cells(name, series.to_list(), declared=dtype in (nw.Categorical, nw.Enum))
+    declared = dtype in (nw.Categorical, nw.Enum)
+    if series.implementation.is_pandas() and (declared or dtype == nw.String):
+        codes, cells = series.to_native().factorize(use_na_sentinel=False)
+        return _from_distinct(name, cells.tolist(), codes, declared)
+    return _from_cells(name, series.to_list(), declared)
 
 
 def _from_cells(name: str, cells: list[Any], declared: bool = False) -> Column:
     types = set(map(type, cells))
+    if types <= {float, int} and not declared:
+        return Column(name, "number", np.array(cells, dtype=float))
     if FuzzyNumber in types:
         distinct = [cell if isinstance(cell, FuzzyNumber) or not is_blank(cell) else None for cell in cells]
         return Column(name, "fuzzy", codes=np.arange(len(cells)), distinct=distinct)
@@ -184,7 +195,11 @@ def _from_cells(name: str, cells: list[Any], declared: bool = False) -> Column:
         cells = [str(cell) if type(cell).__hash__ is None else cell for cell in cells]
     index = {cell: code for code, cell in enumerate(dict.fromkeys(cells))}
     codes = np.fromiter(map(index.__getitem__, cells), np.intp, len(cells))
-    distinct = [None if is_blank(cell) else cell for cell in index]
+    return _from_distinct(name, list(index), codes, declared)
+
+
+def _from_distinct(name: str, cells: list[Any], codes: Ints, declared: bool) -> Column:
+    distinct = [None if is_blank(cell) else cell for cell in cells]
     return Column(name, "category" if declared else _kind_of(distinct, codes), codes=codes, distinct=distinct)
 
 

@@ -141,10 +141,13 @@ def _linear(name: str, numbers: Floats, scaling: Scaling) -> Linear:
         else ordered
     )
     spread = body.std()
+    # Without knots of its own, the gap before a wild value would be level, and hide what lies in it.
+    outposts = body.mean() + spread * np.outer([-1, 1], 4.0 ** np.arange(1, 12)).ravel()
+    knots = np.union1d(knots, outposts[(outposts > low) & (outposts < high)])
     ranks = (np.searchsorted(ordered, knots) + np.searchsorted(ordered, knots, "right")) / (2 * len(ordered))
     rank_spread = np.interp(ordered, knots, ranks).std()
     heights = 3 * np.arcsinh((knots - body.mean()) / (3 * spread)) + (ranks - 0.5) / rank_spread
-    placed = np.interp(ordered, knots, heights)
+    placed = np.interp(body, knots, heights)
     two_valued = ((ordered == low) | (ordered == high)).all()
     unit = (heights[-1] - heights[0]) / 2 if two_valued else placed.std()
     return Linear(

@@ -126,6 +126,7 @@ class Space(Record, frozen=True):
         unseen, fuzzy = {}, {}
         values = columns.numbers(positions) if self._only_numbers else None
         if values is None:
+            columns.prefetch()
             values = np.empty((columns.n_rows, len(self)))
             for at, (dimension, position) in enumerate(zip(self.dimensions, positions, strict=True)):
                 if isinstance(dimension, Category):

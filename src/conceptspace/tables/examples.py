@@ -49,9 +49,11 @@ def read_examples(
     group: str | None = None,
     keep: Iterable[str] = (),
     options: ReadOptions = ReadOptions(),  # noqa: B008
+    screen: bool = True,
 ) -> Examples:
     """Read a whole table. Columns that would mislead a learner are left out, unless named in ``keep``.
 
+    With ``screen=False`` every column stays.
     ``features`` has no columns if none is fit to learn from; ``columns`` and ``notes`` then say why.
     """
     notes: list[str] = []
@@ -94,7 +96,9 @@ def read_examples(
             notes.append(f"{rows} not learnt from.")
 
     candidates = {name: column for name, column in columns.items() if name not in roles}
-    reasons = _screen(candidates, labels, grid.header, {*kept, *declared}, notes)
+    reasons = _screen(candidates, labels, grid.header, {*kept, *declared}, notes) if screen else {}
+    if not screen:
+        notes.extend(stray_note(column) for column in candidates.values() if column.strays)
     used = [name for name in candidates if name not in reasons]
     reports = tuple(
         report_column(

@@ -42,9 +42,11 @@ class Examples:
         filled, n_concepts = training.points.filled, training.n_concepts
         information, error = evidence(filled, training.labels, training.weights, n_concepts)
         axes = np.sort(np.argsort(-information, kind="stable")[: most_linked_axes(n_concepts)])
-        relevance = (information[axes] + 1e-9) / (information[axes].mean() + 1e-9)
+        # Few examples cannot tell the axes apart, so they are then taken to matter alike.
+        relevance = information[axes] + error[axes].mean()
+        relevance /= relevance.mean()
         flat = is_two_valued(training.points.coordinates[:, axes])
-        credence = _credence(information / error)[axes]
+        credence = _credence(information / error)[axes] ** (len(filled) / (len(filled) + 60))
         coordinates = np.ascontiguousarray(filled[:, axes])
         return cls(
             axes, coordinates, training.labels, training.weights, n_concepts, flat, relevance, credence

@@ -7,14 +7,21 @@ import numpy as np
 from conceptspace._compute import kernel, kernel_array
 from conceptspace._typing import Floats, Ints
 from conceptspace.learn.default.examples import Examples, Fitted
-from conceptspace.regions.attraction import LN2, add_axis_moments, attract, block_distances, log2
+from conceptspace.regions.attraction import (
+    LN2,
+    QUICK_EXPONENT,
+    add_axis_moments,
+    attract,
+    block_distances,
+    log2,
+)
 from conceptspace.regions.masses import Masses
 
 _STEPS = 40
 _BATCH = 96
 _RATE = 0.15
 #: Holds the log weights near their start, as strongly as this many examples would.
-_PENALTY = 1.5
+_PENALTY = 3.0
 #: Bounds the loss of an example that lies among another concept's, so that it cannot steer the metric.
 _FORGIVEN = 0.02
 _TRAINING_MASSES = 3_000
@@ -29,7 +36,9 @@ class Sources:
     masses: Floats
 
 
-def learn_metric(examples: Examples, rng: np.random.Generator, sources: Sources | None = None) -> Floats:
+def learn_metric(
+    examples: Examples, rng: np.random.Generator, sources: Sources | None = None, free_exponent: bool = True
+) -> Floats:
     """The logarithms of the axes' weights, then that of the exponent.
 
     Without ``sources`` the examples attract each other, each left out of its own prediction.
@@ -40,7 +49,7 @@ def learn_metric(examples: Examples, rng: np.random.Generator, sources: Sources 
     sources = sources or Sources(queries, labels, weights)
     start = np.sqrt(examples.relevance + 0.1) * examples.credence**2
     deviations = np.abs(queries - queries.mean(axis=0)).mean(axis=0)
-    start = np.log(np.append(6 * start / (start @ deviations + 1e-9), 8.0))
+    start = np.log(np.append(6 * start / (start @ deviations + 1e-9), QUICK_EXPONENT))
     metric, momentum, energy = start.copy(), np.zeros(len(start)), np.zeros(len(start))
     places, masses = kernel_array(sources.positions.T, np.float32), kernel_array(sources.masses, np.float32)
     owners, labels = kernel_array(sources.labels, np.int32), kernel_array(labels, np.int32)
@@ -55,6 +64,7 @@ def learn_metric(examples: Examples, rng: np.random.Generator, sources: Sources 
         )
         drift = (metric - start)[:-1]
         gradient /= size
+        gradient[-1] *= free_exponent
         gradient[:-1] += _PENALTY * (drift - drift.mean()) / len(examples)
         momentum += 0.2 * (gradient - momentum)
         energy += 0.05 * (gradient**2 - energy)
@@ -71,7 +81,7 @@ def learn_metric(examples: Examples, rng: np.random.Generator, sources: Sources 
 
 def masses_of(examples: Examples, sources: Sources, metric: Floats) -> Fitted:
     """A region for each concept. Sources at one place become one mass."""
-    weights, exponent = np.exp(metric[:-1]).astype(np.float32), float(np.exp(metric[-1]))
+    weights, exponent = np.exp(metric[:-1]).astype(np.float32), float(np.float32(np.exp(metric[-1])))
     regions, totals = [], np.bincount(sources.labels, sources.masses, examples.n_concepts)
     for k, total in enumerate(totals):
         own = kernel_array(sources.positions[sources.labels == k], np.float32)
@@ -101,7 +111,7 @@ def add_metric_gradient(
 ) -> None:
     """Add the gradient of -Σ weight · ln(own concept's share of the pull + forgiven) by ``metric``."""
     n_axes, n_masses = places.shape
-    exponent = float(np.exp(metric[n_axes]))
+    exponent = float(np.float32(np.exp(metric[n_axes])))
     stretch, point = np.empty(n_axes, np.float32), np.empty(n_axes, np.float32)
     stretched = np.empty((n_axes, n_masses), np.float32)
     for a in range(n_axes):
