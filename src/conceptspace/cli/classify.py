@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from conceptspace.cli import _options as options
+from conceptspace.cli import _sound as sound
 
 if TYPE_CHECKING:
     import polars as pl
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 @options.reads_tables
 def classify(
     model_file: options.ModelFile,
-    data: options.DataFile,
+    data: sound.TableOrSounds,
     output: Annotated[
         Path | None,
         typer.Option(
@@ -25,18 +26,29 @@ def classify(
         ),
     ] = None,
     id_column: options.IdColumn = None,
+    channel: sound.Channel = None,
+    places: sound.Places = None,
     jobs: options.Jobs = None,
     *,
     reading: "ReadOptions",
 ) -> None:
-    """Give each case a label, a status and a reason."""
+    """Give each row of a table, or each recording, a label, a status and a reason."""
     from conceptspace._progress import report
     from conceptspace.cli._terminal import note
     from conceptspace.model import load
     from conceptspace.model.reading import cases_for
     from conceptspace.model.results import results_table
+    from conceptspace.qualities.sound.files import is_sound
 
     model = load(model_file)
+    if is_sound(data):
+        from conceptspace.model.recordings import classified
+
+        sound.refuse("a table", id=id_column)
+        with sound.listening(model, [data], places, channel, jobs) as files:
+            deliver(classified(model, files), output, filter(None, [model_file, data, places]))
+        return
+    sound.refuse("recordings", channel=channel, places=places)
 
     def results() -> Iterator["pl.DataFrame"]:
         done = 0
@@ -53,6 +65,8 @@ def deliver(results: Iterable["pl.DataFrame"], output: Path | None, inputs: Iter
     """Show batches of results as a table, or write them to a file and say how many have each status."""
     from collections import Counter
 
+    import polars as pl
+
     from conceptspace._files import check_output
     from conceptspace.cli._terminal import note, progress, show_table
     from conceptspace.tables import check_format, write_table
@@ -65,7 +79,9 @@ def deliver(results: Iterable["pl.DataFrame"], output: Path | None, inputs: Iter
                 batch = next(batches, None)
             if batch is None:
                 return
-            shown = batch.select(batch.columns[0], "label", "status", "membership", "reason")
+            shown = batch.select(
+                *batch.columns[: batch.columns.index("label")], "label", "status", "membership", "reason"
+            )
             show_table(shown.columns, shown.iter_rows(), header=first)
             first = False
     if str(output) == "-":
@@ -76,10 +92,10 @@ def deliver(results: Iterable["pl.DataFrame"], output: Path | None, inputs: Iter
     statuses: Counter[str] = Counter()
 
     def counted(batch: "pl.DataFrame") -> "pl.DataFrame":
-        statuses.update(dict(batch["status"].value_counts().iter_rows()))
+        statuses.update(dict(batch.select(pl.col("^[Ss]tatus$")).to_series().value_counts().iter_rows()))
         return batch
 
     with progress("Classifying"):
         write_table(map(counted, batches), output)
-    counts = ", ".join(f"{count:,} {status}" for status, count in statuses.most_common())
+    counts = ", ".join(f"{count:,} {status}" for status, count in statuses.most_common()) or "no event"
     note(f"Wrote {statuses.total():,} row{'s' * (statuses.total() != 1)} to {output}: {counts}.")

@@ -1,48 +1,73 @@
 """conceptspace evaluate"""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from conceptspace.cli import _options as options
+from conceptspace.cli import _sound as sound
 
 if TYPE_CHECKING:
-    from conceptspace.tables import ReadOptions
+    from conceptspace.model import ConceptModel
+    from conceptspace.tables import Cases, ReadOptions
 
 
 @options.reads_tables
 def evaluate(
     model_file: options.ModelFile,
-    data: options.DataFile,
+    data: sound.TableOrSounds,
     label: Annotated[
         str | None,
         typer.Option(metavar="COLUMN", help="The column of true labels; by default, as in learning."),
     ] = None,
+    channel: sound.Channel = None,
+    places: sound.Places = None,
     jobs: options.Jobs = None,
     *,
     reading: "ReadOptions",
 ) -> None:
     """Compare a model's answers with the true labels of some cases."""
+    from conceptspace.errors import InputError
+    from conceptspace.model import load
+    from conceptspace.model.reading import cases_for
+    from conceptspace.qualities.sound.files import is_sound
+
+    model = load(model_file)
+    if is_sound(data):
+        from conceptspace.model.recordings import recording_cases
+
+        sound.refuse("a table", label=label)
+        with sound.listening(model, [data], places, channel, jobs) as files:
+            readable = (file for file in files if not file.unreadable)
+            _compare(
+                model, recording_cases(model, readable), "No sounding recording is in a subfolder.", jobs
+            )
+        return
+    sound.refuse("recordings", channel=channel, places=places)
+    if (label := label or model.provenance.label) is None:
+        raise InputError("The model does not know which column holds the labels. Name it with --label.")
+    _compare(
+        model, cases_for(model, data, label=label, options=reading), f"No row has a label in {label!r}.", jobs
+    )
+
+
+def _compare(model: "ConceptModel", batches: Iterable["Cases"], if_unlabelled: str, jobs: int | None) -> None:
     from conceptspace.cli._summaries import show_accuracy
     from conceptspace.cli._terminal import note, progress, say, show_table
     from conceptspace.errors import InputError
     from conceptspace.language.verdicts import STATUSES, UNKNOWN
-    from conceptspace.model import load
     from conceptspace.model.evaluation import Evaluation
-    from conceptspace.model.reading import cases_for
 
-    model = load(model_file)
-    if (label := label or model.provenance.label) is None:
-        raise InputError("The model does not know which column holds the labels. Name it with --label.")
     evaluation = Evaluation(model)
     with progress("Classifying"):
-        for cases in cases_for(model, data, label=label, options=reading):
+        for cases in batches:
             note(*cases.notes)
             evaluation.add(cases.features, cases.labels, jobs)
     if evaluation.unlabelled:
         note(f"Rows without a label were left out: {evaluation.unlabelled:,}.")
     if not evaluation.rows.any() and not evaluation.foreign:
-        raise InputError(f"No row has a label in {label!r}.")
+        raise InputError(if_unlabelled)
     if evaluation.rows.any():
         show_accuracy(model, evaluation.confusion, "Accuracy of the nearest concept")
         say()

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from conceptspace.cli import _options as options
+from conceptspace.cli import _sound as sound
 
 if TYPE_CHECKING:
     from conceptspace.model import ConceptModel
@@ -32,9 +33,11 @@ _ESTIMATORS = {
 
 @options.reads_tables
 def learn(
-    data: options.DataFile,
+    data: sound.TableOrSounds,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="The model file to write.")],
-    label: Annotated[str, typer.Option(metavar="COLUMN", help="The column that names each row's concept.")],
+    label: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="The column that names each row's concept.")
+    ] = None,
     id_column: options.IdColumn = None,
     ignore: options.Ignore = None,
     keep: options.Keep = None,
@@ -45,24 +48,34 @@ def learn(
     max_regions: Annotated[int | None, typer.Option(min=1, help="The most regions per concept.")] = None,
     rules: Annotated[Path | None, typer.Option(metavar="FILE", help="Rules for --method logic.")] = None,
     unknown_rate: Annotated[
-        float, typer.Option(min=0, max=0.5, help="The share of ordinary cases that may be called unknown.")
-    ] = 0.02,
+        float | None,
+        typer.Option(
+            min=0,
+            max=0.5,
+            help="The share of ordinary cases to call unknown: 0.02; of recordings, 0.1.",
+        ),
+    ] = None,
     circular: options.Circular = None,
     words: options.Words = None,
+    band: sound.Band = None,
+    window: sound.Window = None,
+    channel: sound.Channel = None,
+    background: sound.Background = None,
+    places: sound.Places = None,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
     *,
     reading: "ReadOptions",
 ) -> None:
-    """Learn concepts from labelled examples, and save them as a model."""
+    """Learn concepts from a labelled table or a folder with a subfolder of recordings for each, and save them as a model."""
     import conceptspace
     from conceptspace._files import check_output
     from conceptspace.cli._summaries import show_columns
     from conceptspace.cli._terminal import note, progress, say
+    from conceptspace.qualities.sound.files import is_sound
     from conceptspace.tables import read_examples
 
     settings: dict[str, Any] = {
-        "unknown_rate": unknown_rate,
         "words": words,
         "random_state": seed,
         "n_jobs": jobs,
@@ -74,8 +87,22 @@ def learn(
                     f"It goes with --method {owner}.", param_hint=f"--{name}".replace("_", "-")
                 )
             settings[name] = value
+    if unknown_rate is not None:
+        settings["unknown_rate"] = unknown_rate
+    check_output(output, filter(None, [data, words, rules, places]))
+    if is_sound(data):
+        sound.refuse(
+            "a table", label=label, id=id_column, ignore=ignore, keep=keep, group=group, circular=circular
+        )
+        audio = {"band": band, "window": window, "channel": channel}
+        _learn_folder(data, output, method, settings, audio, background, places)
+        return
+    sound.refuse(
+        "recordings", band=band, window=window, channel=channel, background=background, places=places
+    )
+    if label is None and data.exists():
+        raise typer.BadParameter("Name the column that holds each row's concept.", param_hint="--label")
     settings["circular"] = options.periods(circular)
-    check_output(output, filter(None, [data, words, rules]))
     with progress(f"Reading {data.name}"):
         examples = read_examples(
             data,
@@ -93,6 +120,35 @@ def learn(
         model = learn_table(getattr(conceptspace, _ESTIMATORS[method])(**settings), examples)
         model.save(output)
     show_learnt(model, output)
+
+
+def _learn_folder(
+    folder: Path,
+    output: Path,
+    method: Method,
+    settings: dict[str, Any],
+    audio: dict[str, Any],
+    background: Path | None,
+    places: Path | None,
+) -> None:
+    import conceptspace
+    from conceptspace.cli._terminal import note, progress
+    from conceptspace.learn.recordings import PAPER_SETTINGS, UNKNOWN_RATE, learn_examples, read_folder
+    from conceptspace.qualities.sound.settings import AudioSettings
+
+    make, usual = getattr(conceptspace, _ESTIMATORS[method]), AudioSettings()
+    if method == Method.potential:
+        make, usual = make.paper, PAPER_SETTINGS
+    with progress(f"Listening to {folder.name}"):
+        chosen = sound.changed(usual, **audio)
+        examples, skipped = read_folder(folder, chosen, background, places, settings["n_jobs"])
+    note(*skipped)
+    with progress("Learning"):
+        model = learn_examples(examples, make(**{"unknown_rate": UNKNOWN_RATE} | settings))
+        model.save(output)
+    show_learnt(model, output)
+    if skipped:
+        raise typer.Exit(1)
 
 
 def learn_table(estimator: Any, examples: "Examples") -> "ConceptModel":
@@ -128,8 +184,9 @@ def show_learnt(model: "ConceptModel", output: Path) -> None:
     else:
         show_accuracy(model, record.held_out, f"Held-out accuracy ({record.validation})")
     say(f"\nSaved {len(model)} concept{'s' * (len(model) > 1)} to {output}.")
-    if record.stored_rows:
+    if record.stored_rows and "audio" not in model.inputs:
+        advice = " To share a model that holds averages instead, use --max-regions 8."
         note(
-            f"The model holds the values of {record.stored_rows:,} training rows as masses, without ids. "
-            "To share a model that holds averages instead, use --max-regions 8."
+            f"The model holds the values of {record.stored_rows:,} training rows, without ids."
+            + advice * (record.method == Method.concepts)
         )

@@ -7,6 +7,7 @@ import msgspec
 
 from conceptspace.errors import InputError
 from conceptspace.model.model import ConceptModel
+from conceptspace.qualities.sound.files import find_recordings, is_sound
 from conceptspace.space import Category, Dimension, Linear
 from conceptspace.tables import Cases, Conventions, Kind, ReadOptions, read_cases
 
@@ -23,7 +24,14 @@ def cases_for(
     label: str | None = None,
     options: ReadOptions | None = None,
 ) -> Iterator[Cases]:
-    """A table's rows in batches, each column read as the kind that it was in learning."""
+    """A table's rows in batches, each column read as the kind that it was in learning.
+
+    Recordings give a row each: the window that speaks for the file, labelled by its subfolder.
+    """
+    if is_sound(path):
+        from conceptspace.model.recordings import hear, recording_cases
+
+        return recording_cases(model, hear(model, find_recordings(path)))
     try:
         conventions = msgspec.convert(model.inputs.get("table", {}), Conventions)
     except msgspec.ValidationError as error:

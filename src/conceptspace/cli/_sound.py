@@ -1,0 +1,85 @@
+"""What the commands share when they are given recordings."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from conceptspace.model import ConceptModel
+    from conceptspace.model.recordings import Listened
+    from conceptspace.qualities.sound.journal import Journal
+    from conceptspace.qualities.sound.settings import AudioSettings
+
+TableOrSounds = Annotated[
+    Path,
+    typer.Argument(metavar="DATA", help="A CSV, TSV, Excel or Parquet table, or a folder of recordings."),
+]
+Band = Annotated[
+    str | None,
+    typer.Option(metavar="LOW-HIGH", help="The Hz to listen to in recordings; 300-11000 by default."),
+]
+Window = Annotated[
+    float | None, typer.Option(metavar="SECONDS", help="How much sound is measured at once; 2 by default.")
+]
+Channel = Annotated[int | None, typer.Option(min=1, help="The one channel of recordings to listen to.")]
+Background = Annotated[Path | None, typer.Option(metavar="FOLDER", help="Recordings of sounds to ignore.")]
+Places = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="TABLE", help="Each recording's file, latitude and longitude, for the potential method."
+    ),
+]
+
+
+def refuse(kind: str, **given: Any) -> None:
+    """Stop at any of these options, which belong to another ``kind`` of input."""
+    for name, value in given.items():
+        if value is not None:
+            raise typer.BadParameter(f"It goes with {kind}.", param_hint=f"--{name}")
+
+
+def changed(
+    usual: "AudioSettings", band: str | None, window: float | None, channel: int | None
+) -> "AudioSettings":
+    try:
+        low, high = (usual.low, usual.high) if band is None else map(float, band.replace("–", "-").split("-"))
+    except ValueError:
+        raise typer.BadParameter(
+            "Write it in Hz as LOW-HIGH, such as 2000-8000.", param_hint="--band"
+        ) from None
+    return usual.replace(low=low, high=high, window=window, channel=channel)
+
+
+@contextmanager
+def listening(
+    model: "ConceptModel",
+    sources: list[Path],
+    places: Path | None,
+    channel: int | None,
+    jobs: int | None,
+    journal: "Journal | None" = None,
+) -> Iterator[Iterator["Listened"]]:
+    """Yield the recordings as they are heard. Afterwards, name any unreadable ones and exit with status 1."""
+    from conceptspace.cli._terminal import note
+    from conceptspace.model.recordings import hear
+    from conceptspace.qualities.sound.files import find_recordings
+
+    recordings, skipped = find_recordings(sources), []
+
+    def files() -> Iterator["Listened"]:
+        for file in hear(model, recordings, places, channel, jobs, journal):
+            if file.unreadable:
+                skipped.append(file.note)
+            yield file
+
+    try:
+        yield files()
+    finally:
+        note(*skipped)
+    if journal:
+        journal.discard()
+    if skipped:
+        raise typer.Exit(1)

@@ -1,0 +1,141 @@
+"""One verdict on a stretch of sound, from the votes of its windows."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import msgspec
+import numpy as np
+import polars as pl
+
+from conceptspace._record import require
+from conceptspace._typing import Floats, Ints
+from conceptspace.errors import InputError
+from conceptspace.model.model import ConceptModel
+from conceptspace.model.results import results_table
+from conceptspace.qualities.sound.heard import Heard
+from conceptspace.qualities.sound.places import AXES, Place
+from conceptspace.qualities.sound.settings import AudioSettings
+from conceptspace.qualities.sound.words import QUALITIES
+
+NOTHING_HEARD, UNREADABLE = "nothing heard", "unreadable"
+_COLUMNS = pl.Schema(
+    {
+        **dict.fromkeys(("label", "status", "nearest"), pl.String),
+        **dict.fromkeys(("membership", "probability"), pl.Float64),
+        **dict.fromkeys(("runner_up", "reason"), pl.String),
+        "at": pl.Float64,
+    }
+)
+
+
+class Votes(NamedTuple):
+    """The outcome for several stretches of sound."""
+
+    #: The row that speaks for each stretch: of those that voted for the winner, the one of middling novelty.
+    speakers: pl.DataFrame
+    #: The second at which that row was heard, or None if it sums up the whole stretch.
+    times: list[float | None]
+    winners: Ints
+    #: The mean of the rows' probabilities: (stretches, concepts).
+    shares: Floats
+
+
+def audio_settings(model: ConceptModel, channel: int | None = None) -> AudioSettings:
+    """How the examples were prepared, checked against the model. ``channel`` overrides theirs."""
+    require("audio" in model.inputs, "This model was not learnt from recordings, so it cannot judge them.")
+    try:
+        settings = msgspec.convert(model.inputs["audio"], AudioSettings)
+    except (msgspec.ValidationError, InputError) as error:
+        raise InputError(f"The model's audio settings are damaged. {error}") from None
+    known = QUALITIES if settings.measure == "qualities" else (*AXES, "spectrum")
+    for name in model.space.names:
+        require(name in known, f"The model needs {name!r}, which is not measured in sound. Learn it again.")
+    require(
+        settings.background in (None, *(concept.name for concept in model)),
+        "The model's audio settings are damaged. Their background is no concept.",
+    )
+    return settings if channel is None else settings.replace(channel=channel)
+
+
+def check_places(model: ConceptModel, places: Any) -> None:
+    if AXES[0] in model.space.names:
+        require(places is not None, "This model was learnt with places. Give the recordings' (--places).")
+    else:
+        require(places is None, "This model was learnt without places, and has no use for them.")
+
+
+def without_background(model: ConceptModel, heard: Heard, place: Place | None) -> Heard:
+    """The windows that the model does not recognise as background."""
+    background = heard.settings.background
+    if background is None or not len(heard):
+        return heard
+    one_by_one = heard.settings.measure == "spectrum"
+    rows = (
+        pl.concat(heard[at : at + 1].rows(place) for at in range(len(heard))) if one_by_one else heard.rows()
+    )
+    ignored = model.predict(rows, 1) == background
+    if ignored.any():
+        ignored[ignored] = model.novelty(rows.filter(ignored), 1) <= model.novelty_limit
+    return heard[~ignored]
+
+
+def vote(model: ConceptModel, stretches: Sequence[Heard], places: Sequence[Place | None]) -> Votes:
+    """Let the louder windows of each stretch vote. Every stretch must have a window."""
+    stretches = [stretch.foreground() for stretch in stretches]
+    tables = [stretch.rows(place) for stretch, place in zip(stretches, places, strict=True)]
+    rows, sizes = pl.concat(tables, rechunk=True), np.array([len(table) for table in tables])
+    starts, owner = np.cumsum(sizes) - sizes, np.repeat(np.arange(len(sizes)), sizes)
+    points = model.space.encode(rows)
+    probabilities = model.predict_proba(points, 1)
+    choices, shares = probabilities.argmax(axis=1), np.add.reduceat(probabilities, starts) / sizes[:, None]
+    chosen = np.zeros(shares.shape, bool)
+    chosen[owner, choices] = True
+    winners = np.where(chosen, shares, -1).argmax(axis=1)
+    backers = np.flatnonzero(choices == winners[owner])
+    backers = backers[np.lexsort((model.novelty(points[backers], 1), owner[backers]))]
+    counts = np.bincount(owner[backers])
+    speakers = backers[np.cumsum(counts) - counts + (counts - 1) // 2]
+    times = [
+        float(stretch.mark("centre")[at]) if stretch.settings.measure == "qualities" else None
+        for stretch, at in zip(stretches, speakers - starts, strict=True)
+    ]
+    return Votes(rows[speakers], times, winners, shares)
+
+
+def judge(model: ConceptModel, stretches: Sequence[Heard], places: Sequence[Place | None]) -> pl.DataFrame:
+    """A row for each stretch: the columns of a table's results, then ``at``, where to check the reason.
+
+    The probability and the runner-up are the whole vote's. All else is the speaker's.
+    """
+    if not stretches:
+        return pl.DataFrame(schema=_COLUMNS)
+    speakers, times, winners, shares = vote(model, stretches, places)
+    table = results_table(model, pl.Series("at", times, pl.Float64).round(3), model.explain(speakers, 1))
+    rows, names = np.arange(len(winners)), pl.Series([str(concept.name) for concept in model])
+    won, status, reason = shares[rows, winners], pl.col("status"), pl.col("reason")
+    table = table.cast(_COLUMNS).with_columns(
+        probability=pl.Series(won).round(4),
+        reason=pl.when(status == "unknown").then("A new sound. " + reason).otherwise(reason),
+    )
+    if len(model) > 1:
+        shares[rows, winners] = -1
+        close = pl.lit(pl.Series(shares.max(axis=1) >= model.decision.closeness * won))
+        split, rivals = close & status.is_in(["typical", "unusual"]), names.gather(shares.argmax(axis=1))
+        remark = " Other parts are like " + rivals.replace(model.words.concepts) + "."
+        table = table.with_columns(
+            status=pl.when(split).then(pl.lit("ambiguous")).otherwise(status),
+            reason=pl.when(split).then(reason + remark).otherwise(reason),
+            runner_up=pl.when(status == "ambiguous").then("runner_up").otherwise(rivals),
+        )
+    return table.select(*_COLUMNS)
+
+
+def no_verdict(status: str, reason: str) -> pl.DataFrame:
+    """One row like those of ``judge``, for a file with nothing to judge."""
+    return pl.DataFrame([{"status": status, "reason": reason}], _COLUMNS)
+
+
+def silence(heard: Heard) -> pl.DataFrame:
+    """The row for a file in which nothing but noise or background was ``heard``."""
+    band = f"above the noise from {heard.settings.low:g} to {heard.settings.high:g} Hz"
+    return no_verdict(NOTHING_HEARD, f"Nothing heard {'but background sounds' if len(heard) else band}.")

@@ -1,0 +1,1 @@
+"""Turning recordings and series into named dimensions."""
