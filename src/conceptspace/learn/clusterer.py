@@ -18,7 +18,7 @@ from conceptspace.space.columns import Columns
 from conceptspace.space.learning import Scaling
 
 _SCALING_ROWS = 5_000
-_CALIBRATION_ROWS = 3_000
+_CALIBRATION_ROWS = 2_000
 _LEAST_ROWS_PER_CLUSTER = 40
 
 

@@ -194,6 +194,9 @@ class FuzzyCMeans(ConceptClustererBase):
             self.notes_.append(
                 f"The clusters overlap much (silhouette {best:.2f}), so their number is a guess."
             )
+        sizes = np.bincount(sample.nearest(run.centres, run.objective) + 1)[1:]
+        if not self.noise and (sizes == 1).any() and len(sample) >= 10 * len(sizes):
+            self.notes_.append("One row has a cluster to itself. The noise option sets such outliers aside.")
         if np.isnan(few.values).any():
             self.notes_.append("Values that were not measured were estimated from the rest of their row.")
 

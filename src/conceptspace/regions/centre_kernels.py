@@ -19,6 +19,14 @@ _FARTHEST = 1e100
 
 
 @kernel
+def strips(count: int) -> Floats:
+    """An empty array (count, TILE) that starts on a cache line, so that no vector straddles two."""
+    spare = np.empty(count * TILE + 8)
+    start = -np.int64(spare.ctypes.data // 8) % 8
+    return spare[start : start + count * TILE].reshape((count, TILE))
+
+
+@kernel
 def log(x: float) -> float:
     """For x from 0 up. That of 0 is finite."""
     bits = np.float64(x).view(np.int64)
@@ -53,6 +61,8 @@ def load_tile(cells: Floats, origin: Floats, factor: Floats, first: int, tile: F
         shift, stretch = origin[a], factor[a]
         for row in range(len(rows)):
             tile[a, row] = min(max((tile[a, row] - shift) * stretch, -_FARTHEST), _FARTHEST)
+        for row in range(len(rows), TILE):
+            tile[a, row] = 0
     return len(rows)
 
 
@@ -124,7 +134,7 @@ def all_gaps(
     cells: Floats, origin: Floats, factor: Floats, centres: Floats, tchebyschev: bool, out: Floats
 ) -> None:
     """Set out (centres, rows)."""
-    tile, gaps = np.zeros((len(origin), TILE)), np.empty((len(centres), TILE))
+    tile, gaps = strips(len(origin)), strips(len(centres))
     for first in range(0, len(cells), TILE):
         count = load_tile(cells, origin, factor, first, tile)
         tile_gaps(tile, centres, tchebyschev, gaps)
@@ -139,8 +149,8 @@ def all_nearest(
     cells: Floats, origin: Floats, factor: Floats, centres: Floats, tchebyschev: bool, out: Ints
 ) -> None:
     """Set out (rows,)."""
-    tile, gaps = np.zeros((len(origin), TILE)), np.empty((len(centres), TILE))
-    least, nearest = np.empty(TILE), np.empty(TILE, np.int64)
+    tile, gaps = strips(len(origin)), strips(len(centres))
+    least, nearest = strips(1)[0], np.empty(TILE, np.int64)
     for first in range(0, len(cells), TILE):
         count = load_tile(cells, origin, factor, first, tile)
         tile_gaps(tile, centres, tchebyschev, gaps)
@@ -161,8 +171,8 @@ def all_degrees(
     out: Floats,
 ) -> None:
     """Set out (rows, centres)."""
-    tile, gaps = np.zeros((len(origin), TILE)), np.empty((len(centres), TILE))
-    odds, least, share = np.empty_like(gaps), np.empty(TILE), np.empty(TILE)
+    tile, gaps = strips(len(origin)), strips(len(centres))
+    odds, least, share = strips(len(centres)), strips(1)[0], strips(1)[0]
     for first in range(0, len(cells), TILE):
         count = load_tile(cells, origin, factor, first, tile)
         tile_gaps(tile, centres, tchebyschev, gaps)

@@ -7,18 +7,18 @@ from typing import TypeVar
 
 import numpy as np
 
-from conceptspace._compute import kernel_array, map_blocks
+from conceptspace._compute import map_blocks
 from conceptspace._typing import Bools, Floats, Ints
 from conceptspace.errors import InputError
 from conceptspace.language.grammar import counted
-from conceptspace.learn.clustering.sums import Objective, Sums, block_assessment, block_sums
+from conceptspace.learn.clustering.sums import Objective, Sums, Tiles, block_assessment, block_sums
 from conceptspace.model.decisions.cmeans import rows_per_block
 from conceptspace.regions.centre import Block, Norm
 from conceptspace.space import Points
 
 Result = TypeVar("Result")
 
-#: Blocks that had to be converted are kept up to this size in all. The rest are converted on every pass.
+#: The tiles of a larger table are not kept, but laid out again on every pass.
 _KEPT_BYTES = 2**27
 
 
@@ -26,32 +26,31 @@ class Rows:
     """Every row, passed over a block at a time in threads."""
 
     def __init__(self, points: Points, weights: Floats, norm: Norm, n_jobs: int | None) -> None:
-        self._points, self._weights, self._norm, self._n_jobs = points, kernel_array(weights), norm, n_jobs
-        self._kept: dict[int, Block] = {}
+        self._points, self._weights, self._norm, self._n_jobs = points, weights, norm, n_jobs
+        self._kept: dict[int, Tiles] = {}
 
-    def _map(self, work: Callable[[Block, slice], Result]) -> list[Result]:
-        n_axes = self._points.space.n_axes
+    def _map(self, work: Callable[[slice], Result]) -> list[Result]:
+        return map_blocks(work, len(self._points), self._n_jobs, rows_per_block(self._points.space.n_axes))
 
-        def on_block(rows: slice) -> Result:
-            block = self._kept.get(rows.start) or self._norm.block(self._points[rows])
-            if 8 * n_axes * rows.stop <= _KEPT_BYTES or np.may_share_memory(block.cells, self._points.values):
-                self._kept[rows.start] = block
-            return work(block, rows)
-
-        return map_blocks(on_block, len(self._points), self._n_jobs, rows_per_block(n_axes))
+    def _tiles(self, rows: slice) -> Tiles:
+        if rows.start in self._kept:
+            return self._kept[rows.start]
+        tiles = Tiles.of(self._norm.block(self._points[rows]), self._weights[rows])
+        if 8 * (self._points.space.n_axes + 1) * len(self._points) <= _KEPT_BYTES:
+            self._kept[rows.start] = tiles
+        return tiles
 
     def sums(self, centres: Floats, objective: Objective) -> Sums:
-        parts = self._map(lambda block, rows: block_sums(block, self._weights[rows], centres, objective))
+        parts = self._map(lambda rows: block_sums(self._tiles(rows), centres, objective))
         return functools.reduce(operator.add, parts)
 
     def assess(self, centres: Floats, objective: Objective) -> tuple[Ints, Bools, Floats]:
-        """As ``block_assessment``, over all the rows."""
+        """As ``block_assessment``, over all the rows. It is the last pass, and frees what was kept."""
         labels, is_noise = np.empty(len(self._points), np.int64), np.empty(len(self._points), bool)
 
-        def assess_block(block: Block, rows: slice) -> Floats:
-            labels[rows], is_noise[rows], totals = block_assessment(
-                block, self._weights[rows], centres, objective
-            )
+        def assess_block(rows: slice) -> Floats:
+            labels[rows], is_noise[rows], totals = block_assessment(self._tiles(rows), centres, objective)
+            self._kept.pop(rows.start, None)
             return totals
 
         return labels, is_noise, np.sum(self._map(assess_block), axis=0)
@@ -61,7 +60,9 @@ class Rows:
         if sample.n_distinct() >= count:
             return sample
         used = np.flatnonzero(self._weights)
-        prints = np.concatenate(self._map(lambda block, _: _fingerprints(block.places)))
+        prints = np.concatenate(
+            self._map(lambda rows: _fingerprints(self._norm.block(self._points[rows]).places))
+        )
         distinct = used[np.unique(prints[used], return_index=True)[1]]
         if len(distinct) < count:
             rows = counted(len(used), "row") if len(used) < count else counted(len(distinct), "different row")
@@ -74,19 +75,28 @@ class Sample:
     """A few rows' places and positive weights."""
 
     def __init__(self, places: Floats, weights: Floats) -> None:
-        self.places, self.weights, self.block = places, kernel_array(weights), Block.of(places)
+        self.places, self.weights, self.block = places, weights, Block.of(places)
+        self._tiles = Tiles.of(self.block, weights)
 
     def __len__(self) -> int:
         return len(self.places)
 
     def sums(self, centres: Floats, objective: Objective) -> Sums:
-        return block_sums(self.block, self.weights, centres, objective)
+        return block_sums(self._tiles, centres, objective)
 
-    def nearest(self, centres: Floats, objective: Objective) -> tuple[Ints, Floats]:
-        """Each row's cluster, which is -1 for noise, and its gap to the nearest centre."""
+    def nearest(self, centres: Floats, objective: Objective) -> Ints:
+        """Each row's cluster, or -1 for noise."""
         gaps = self.block.gaps(centres, objective.tchebyschev)
-        least = gaps.min(axis=0)
-        return np.where(least > objective.noise, -1, gaps.argmin(axis=0)), least
+        return np.where(gaps.min(axis=0) > objective.noise, -1, gaps.argmin(axis=0))
+
+    def crisp_means(self, centres: Floats, objective: Objective) -> tuple[Floats, Bools]:
+        """The mean of the rows that each centre wins, or else the centre; and whether it wins any."""
+        labels = self.nearest(centres, objective)
+        members = (labels == np.arange(len(centres))[:, None]) * self.weights
+        wins = members.any(axis=1)
+        means = centres.copy()
+        means[wins] = members[wins] @ self.places / members[wins].sum(axis=1, keepdims=True)
+        return means, wins
 
     def n_distinct(self) -> int:
         return len(np.unique(_fingerprints(self.places)))

@@ -21,7 +21,7 @@ FUZZINESS = (2.0, 1.7, 1.5, 1.35, 1.25, 1.17, 1.1, 1.05, 1.02, 1.005, 1.0001)
 APART, MERGED = 0.6, 0.2
 MAX_CHOSEN_CLUSTERS = 50
 _ALWAYS_TRIED = 10
-_PATIENCE = 4
+_WINDOW = 3
 _SILHOUETTE_ROWS = 1_500
 
 
@@ -83,7 +83,7 @@ class Search:
         return None
 
     def silhouettes(self, objective: Objective) -> dict[int, float]:
-        """The silhouette of each count from 2, until several in a row have brought no gain."""
+        """The silhouette of each count from 2, until the last few do no better than the few before."""
         rows, weights = draw_rows(self.sample.weights, _SILHOUETTE_ROWS, self.rng)
         few = Sample(self.sample.places[rows], weights)
         quick = replace(self, sample=few, n_init=min(self.n_init, 4), max_iter=100, tol=1e-3)
@@ -93,8 +93,9 @@ class Search:
         for count in range(2, min(few.n_distinct(), max(len(few) - 1, 2), MAX_CHOSEN_CLUSTERS) + 1):
             report(f"Trying {count} clusters")
             run = quick.best_run(count, objective)
-            scores[count] = silhouette(distances, few.nearest(run.centres, run.objective)[0], weights)
-            if count >= max(_ALWAYS_TRIED, max(scores, key=scores.__getitem__) + _PATIENCE):
+            scores[count] = silhouette(distances, few.nearest(run.centres, run.objective), weights)
+            recent = list(scores.values())[-2 * _WINDOW :]
+            if count >= _ALWAYS_TRIED and max(recent[_WINDOW:]) <= max(recent[:_WINDOW]):
                 break
         return scores
 

@@ -1,4 +1,8 @@
-"""Where the centres start."""
+"""Where the centres start.
+
+Rows are drawn, and each gives way to the mean of the rows nearest it. A centre left on a row would be held
+there when m is high, since that row's degree is 1 and all others' powers are tiny.
+"""
 
 import numpy as np
 
@@ -22,9 +26,10 @@ def spread_seeds(sample: Sample, count: int, objective: Objective, rng: np.rando
         chosen.append(drawn[best])
         gaps = trials[best]
         chances = gaps * sample.weights
-    return sample.places[chosen]
+    return sample.crisp_means(sample.places[chosen], objective)[0]
 
 
 def random_seeds(sample: Sample, count: int, objective: Objective, rng: np.random.Generator) -> Floats:
     """Different rows, drawn alike."""
-    return rng.choice(np.unique(sample.places, axis=0), count, replace=False)
+    drawn = rng.choice(np.unique(sample.places, axis=0), count, replace=False)
+    return sample.crisp_means(drawn, objective)[0]

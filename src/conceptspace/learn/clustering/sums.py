@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from conceptspace.regions.centre_kernels import (
     load_tile,
     log,
     power,
+    strips,
     tile_gaps,
     tile_nearest,
     tile_odds,
@@ -51,30 +53,51 @@ class Sums:
         )
 
 
-def block_sums(block: Block, weights: Floats, centres: Floats, objective: Objective) -> Sums:
+class Tiles(NamedTuple):
+    """A block of rows laid out for many passes. The last tile is padded with rows of no weight."""
+
+    #: (tiles, axes, TILE)
+    places: Floats
+    #: (tiles, TILE)
+    weights: Floats
+    n_rows: int
+
+    @classmethod
+    def of(cls, block: Block, weights: Floats) -> "Tiles":
+        count = -(-len(weights) // TILE)
+        places, padded = strips(count * len(block.origin)).reshape(count, -1, TILE), np.zeros((count, TILE))
+        _load_tiles(*block, places)
+        padded.reshape(-1)[: len(weights)] = weights
+        return cls(places, padded, len(weights))
+
+
+def block_sums(tiles: Tiles, centres: Floats, objective: Objective) -> Sums:
     """The sums over a block of rows, given the places of the centres."""
     moments, pulls, costs = np.zeros(centres.shape), np.zeros(len(centres)), np.zeros(len(centres))
     settings = kernel_array(centres), objective.tchebyschev, objective.m, objective.noise
-    arguments = *block, weights, *settings
-    total = _add_sums(*arguments, moments, pulls, costs)
+    total = _add_sums(tiles.places, tiles.weights, *settings, moments, pulls, costs)
     return Sums(moments, pulls, costs, total)
 
 
-def block_assessment(
-    block: Block, weights: Floats, centres: Floats, objective: Objective
-) -> tuple[Ints, Bools, Floats]:
+def block_assessment(tiles: Tiles, centres: Floats, objective: Objective) -> tuple[Ints, Bools, Floats]:
     """Each row's cluster, whether it is noise, and the weighted sums of 1, J, u² and -u ln u."""
-    labels, is_noise = np.empty(len(weights), np.int64), np.empty(len(weights), bool)
+    labels, is_noise = np.empty(tiles.weights.shape, np.int64), np.empty(tiles.weights.shape, bool)
     settings = kernel_array(centres), objective.tchebyschev, objective.m, objective.noise
-    arguments = *block, weights, *settings
-    return labels, is_noise, np.array([weights.sum(), *_assess(*arguments, labels, is_noise)])
+    totals = np.array(
+        [tiles.weights.sum(), *_assess(tiles.places, tiles.weights, *settings, labels, is_noise)]
+    )
+    return labels.ravel()[: tiles.n_rows], is_noise.ravel()[: tiles.n_rows], totals
+
+
+@kernel
+def _load_tiles(cells: Floats, origin: Floats, factor: Floats, places: Floats) -> None:
+    for at in range(len(places)):
+        load_tile(cells, origin, factor, at * TILE, places[at])
 
 
 @kernel
 def _add_sums(
-    cells: Floats,
-    origin: Floats,
-    factor: Floats,
+    places: Floats,
     weights: Floats,
     centres: Floats,
     tchebyschev: bool,
@@ -84,30 +107,36 @@ def _add_sums(
     pulls: Floats,
     costs: Floats,
 ) -> float:
-    tile, gaps = np.zeros((len(origin), TILE)), np.empty((len(centres), TILE))
-    odds, least, share, pull = np.empty_like(gaps), np.empty(TILE), np.empty(TILE), np.empty(TILE)
+    gaps = strips(len(centres))
+    odds, least, share, pull = strips(len(centres)), strips(1)[0], strips(1)[0], strips(1)[0]
     total = 0.0
-    for first in range(0, len(cells), TILE):
-        count = load_tile(cells, origin, factor, first, tile)
+    for at in range(len(places)):
+        tile, own = places[at], weights[at]
         tile_gaps(tile, centres, tchebyschev, gaps)
         tile_odds(gaps, m, noise, odds, least, share)
-        own = weights[first:]
         for row in range(TILE):
-            pull[row] = 0
-        for row in range(count):
-            pull[row] = own[row] * (share[row] * share[row] if m == 2 else power(share[row], m))
+            pull[row] = own[row] * share[row]
+        if m == 2:
+            for row in range(TILE):
+                pull[row] *= share[row]
+        else:
+            for row in range(TILE):
+                pull[row] *= power(share[row], m - 1)
         for row in range(TILE):
             total += pull[row] * least[row] / share[row]
             share[row] = pull[row]
         for k in range(len(centres)):
             pulled = cost = 0.0
-            # odds^m is odds times the ratio of the gaps, which saves a second power.
+            if m == 2:
+                for row in range(TILE):
+                    pull[row] = share[row] * odds[k, row] * odds[k, row]
+            else:  # odds^m is odds times the ratio of the gaps, which saves a second power.
+                for row in range(TILE):
+                    ratio = least[row] / gaps[k, row] if gaps[k, row] > least[row] else 1.0
+                    pull[row] = share[row] * odds[k, row] * ratio
             for row in range(TILE):
-                gap, odd = gaps[k, row], odds[k, row]
-                ratio = odd if m == 2 else least[row] / gap if gap > least[row] else 1.0
-                pull[row] = share[row] * odd * ratio
                 pulled += pull[row]
-                cost += pull[row] * gap
+                cost += pull[row] * gaps[k, row]
             pulls[k] += pulled
             costs[k] += cost
             if tchebyschev:
@@ -157,9 +186,7 @@ def _add_descents(tile: Floats, centre: Floats, gaps: Floats, pull: Floats, mome
 
 @kernel
 def _assess(
-    cells: Floats,
-    origin: Floats,
-    factor: Floats,
+    places: Floats,
     weights: Floats,
     centres: Floats,
     tchebyschev: bool,
@@ -168,24 +195,24 @@ def _assess(
     labels: Ints,
     is_noise: Bools,
 ) -> tuple[float, float, float]:
-    tile, gaps = np.zeros((len(origin), TILE)), np.empty((len(centres), TILE))
-    odds, least, share = np.empty_like(gaps), np.empty(TILE), np.empty(TILE)
-    nearest, rest = np.empty(TILE, np.int64), np.empty(TILE)
+    gaps = strips(len(centres))
+    odds, least, share = strips(len(centres)), strips(1)[0], strips(1)[0]
+    rest = strips(1)[0]
     total = squares = entropy = 0.0
-    for first in range(0, len(cells), TILE):
-        count, own = load_tile(cells, origin, factor, first, tile), weights[first:]
-        tile_gaps(tile, centres, tchebyschev, gaps)
-        tile_nearest(gaps, least, nearest)
-        for row in range(count):
-            labels[first + row], is_noise[first + row], rest[row] = nearest[row], least[row] > noise, 1.0
+    for at in range(len(places)):
+        own = weights[at]
+        tile_gaps(places[at], centres, tchebyschev, gaps)
+        tile_nearest(gaps, least, labels[at])
+        for row in range(TILE):
+            is_noise[at, row], rest[row] = least[row] > noise, 1.0
         tile_odds(gaps, m, noise, odds, least, share)
         for k in range(len(centres)):
-            for row in range(count):
+            for row in range(TILE):
                 degree = odds[k, row] * share[row]
                 squares += own[row] * degree * degree
                 entropy -= own[row] * degree * log(degree)
                 rest[row] -= degree
-        for row in range(count):
+        for row in range(TILE):
             degree = max(rest[row], 0.0)  # The noise cluster's.
             squares += own[row] * degree * degree
             entropy -= own[row] * degree * log(degree)

@@ -38,11 +38,9 @@ def separation(sample: Sample, run: Run) -> float:
     the result is the least. Merging centres still split their rows, so those means stay apart. An outlier
     can drag a mean anywhere, so the divisor is at most twice the median distance from a row to its centre.
     """
-    labels, _ = sample.nearest(run.centres, run.objective)
-    members = (labels == np.arange(len(run.centres))[:, None]) * sample.weights
-    if not members.any(axis=1).all():
+    means, wins = sample.crisp_means(run.centres, run.objective)
+    if not wins.all():
         return 0.0
-    means = members @ sample.places / members.sum(axis=1, keepdims=True)
     width = 4 * np.median(sample.block.gaps(run.centres, False).min(axis=0))
     ratios = _between(run.centres, False) / np.maximum(np.minimum(_between(means, False), width), 1e-200)
     return float(np.sqrt(ratios.min(initial=1.0)))

@@ -14,7 +14,7 @@ from conceptspace.concepts.concept import LOWEST_SCORE
 from conceptspace.model.decisions.softmax import Decision
 from conceptspace.regions.base import Scorer
 from conceptspace.regions.centre import Block, Centre, Norm
-from conceptspace.regions.centre_kernels import all_degrees, all_nearest
+from conceptspace.regions.centre_kernels import TILE, all_degrees, all_nearest
 from conceptspace.space import Points
 
 MAX_M = 50
@@ -79,7 +79,7 @@ def placed_centres(concepts: Sequence[Concept]) -> tuple[Norm, Floats]:
 
 def rows_per_block(n_axes: int) -> int:
     """Enough to outweigh the cost of a call, and few enough to share among threads."""
-    return int(np.clip(2**19 // n_axes, 512, 16_384))
+    return int(np.clip(2**18 // n_axes, 512, 16_384)) // TILE * TILE
 
 
 def _each_block(work: Callable[[Block, slice], None], norm: Norm, points: Points, n_jobs: int | None) -> None:

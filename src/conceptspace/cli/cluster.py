@@ -1,0 +1,189 @@
+"""conceptspace cluster"""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from conceptspace.cli import _options as options
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from conceptspace.model import ConceptModel
+    from conceptspace.tables import ReadOptions
+
+_BATCH_ROWS = 50_000
+
+
+class Method(StrEnum):
+    cmeans = "cmeans"
+    hyperbox = "hyperbox"
+
+
+class Metric(StrEnum):
+    euclidean = "euclidean"
+    mahalanobis = "mahalanobis"
+    tchebyschev = "tchebyschev"
+
+
+_ESTIMATORS = {Method.cmeans: "FuzzyCMeans", Method.hyperbox: "HyperboxClustering"}
+
+
+@options.reads_tables
+def cluster(
+    data: options.DataFile,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="The model file to write.")],
+    degrees: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="OUT", help="Where each row's degrees go; by default, MODEL's name + .degrees.csv."
+        ),
+    ] = None,
+    id_column: options.IdColumn = None,
+    ignore: options.Ignore = None,
+    keep: options.Keep = None,
+    method: Annotated[Method, typer.Option(help="How to cluster.")] = Method.cmeans,
+    clusters: Annotated[
+        int | None, typer.Option("--clusters", "-k", min=1, help="How many; chosen if not given.")
+    ] = None,
+    fuzziness: Annotated[
+        float | None, typer.Option(help="The exponent m, above 1; chosen if not given.")
+    ] = None,
+    metric: Annotated[Metric | None, typer.Option(help="The distance; euclidean if not given.")] = None,
+    noise: Annotated[bool, typer.Option("--noise", help="Keep outliers from dragging the centres.")] = False,
+    unscaled: Annotated[
+        bool, typer.Option("--unscaled", help="Take the columns in their own units.")
+    ] = False,
+    theta: Annotated[float | None, typer.Option(help="The size of a box, for --method hyperbox.")] = None,
+    unknown_rate: Annotated[
+        float, typer.Option(min=0, max=0.5, help="The share of ordinary cases that may be called unknown.")
+    ] = 0.02,
+    circular: options.Circular = None,
+    words: options.Words = None,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    *,
+    reading: "ReadOptions",
+) -> None:
+    """Find clusters in a table without labels, describe them, and save them as a model."""
+    import polars as pl
+
+    import conceptspace
+    from conceptspace._files import check_output
+    from conceptspace.cli._summaries import show_columns
+    from conceptspace.cli._terminal import note, progress, say
+    from conceptspace.errors import InputError
+    from conceptspace.language.grammar import counted
+    from conceptspace.model.reading import remember_conventions
+    from conceptspace.tables import check_format, read_examples, write_table
+
+    settings: dict[str, Any] = {"unknown_rate": unknown_rate, "words": words, "random_state": seed}
+    settings |= {"circular": options.periods(circular), "n_jobs": jobs, "scale": not unscaled}
+    for flag, name, value, owner in (
+        ("--clusters", "n_clusters", clusters, Method.cmeans),
+        ("--fuzziness", "m", fuzziness, Method.cmeans),
+        ("--metric", "metric", metric and metric.value, Method.cmeans),
+        ("--noise", "noise", noise or None, Method.cmeans),
+        ("--theta", "theta", theta, Method.hyperbox),
+    ):
+        if value is not None:
+            if method != owner:
+                raise typer.BadParameter(f"It goes with --method {owner}.", param_hint=flag)
+            settings[name] = value
+    inputs = list(filter(None, [data, words]))
+    check_output(output, inputs)
+    degrees = degrees or output.with_suffix(".degrees.csv")
+    check_format(degrees)
+    check_output(degrees, inputs)
+    if degrees.resolve() == output.resolve():
+        raise InputError("The model and the degrees need a file each.")
+    with progress(f"Reading {data.name}"):
+        examples = read_examples(
+            data,
+            label=None,
+            id_column=id_column,
+            ignore=options.split_names(ignore),
+            keep=options.split_names(keep),
+            options=reading,
+        )
+    show_columns(examples.columns)
+    say()
+    note(*examples.notes)
+    if not examples.features.width:
+        raise InputError("There is no column to cluster by. --keep COLUMN uses one that was left out.")
+    features = examples.features.cast({pl.String: pl.Categorical})
+    with progress("Clustering"):
+        estimator = _fitted(getattr(conceptspace, _ESTIMATORS[method])(**settings), features)
+        named = tuple(c.replace(name=f"cluster {k}") for k, c in enumerate(estimator.model_, 1))
+        model = remember_conventions(estimator.model_.replace(concepts=named), examples.conventions)
+        model.save(output)
+        write_table(_degree_tables(model, examples.ids, features, jobs), degrees)
+    note(*estimator.notes_)
+    say(model.describe() + "\n")
+    if method == Method.cmeans:
+        _show_validity(estimator)
+    say(f"Saved {counted(len(model), 'cluster')} to {output}, and each row's degrees to {degrees}.")
+
+
+def _fitted(estimator: Any, features: "pl.DataFrame") -> Any:
+    import warnings
+
+    from sklearn.exceptions import ConvergenceWarning
+
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # The notes repeat them.
+        return estimator.fit(features)
+
+
+def _show_validity(estimator: Any) -> None:
+    from conceptspace.cli._terminal import say
+
+    if tried := estimator.silhouettes_:
+        best = sorted(tried, key=tried.get, reverse=True)[:3]
+        scores = ", ".join(f"{count} ({tried[count]:.2f})" for count in best)
+        say(f"Best counts by silhouette: {scores}. --clusters N sets another.")
+    if estimator.noise_distance_:
+        say(f"Rows in the noise cluster: {estimator.is_noise_.sum():,}.")
+    if estimator.n_clusters_ > 1:
+        validity = estimator.validity_
+        say(
+            f"At m={estimator.m_:g}: "
+            f"partition coefficient {validity.partition_coefficient:.2f} (1 is crisp), "
+            f"entropy {validity.partition_entropy:.2f} (0 is crisp), "
+            f"Xie-Beni {validity.xie_beni:.3g} (lower is better)."
+        )
+
+
+def _degree_tables(
+    model: "ConceptModel", ids: "pl.Series", features: "pl.DataFrame", jobs: int | None
+) -> Iterator["pl.DataFrame"]:
+    """The id, label, status and nearest cluster, then c-means degrees or else memberships."""
+    import numpy as np
+    import polars as pl
+
+    from conceptspace.language.verdicts import STATUSES, UNKNOWN
+    from conceptspace.model.decisions.cmeans import RelativeNearness
+
+    rule, names = model.decision, pl.Series(model.classes_)
+    for start in range(0, len(ids), _BATCH_ROWS):
+        points = model.space.encode(features.slice(start, _BATCH_ROWS))
+        verdicts = model.by_block(model.verdicts, points, jobs)
+        nearest, status = np.hstack([(part.nearest, part.status) for part in verdicts])
+        if isinstance(rule, RelativeNearness):
+            degrees = rule.degrees(model.concepts, points, jobs)
+            rest = {"noise": np.maximum(1 - degrees.sum(axis=1), 0)} if rule.noise else {}
+        else:
+            degrees, rest = model.membership(points, jobs), {}
+        shares = dict(zip(names, degrees.T, strict=True)) | rest
+        table = pl.DataFrame(
+            {
+                "label": names.gather(nearest).scatter(np.flatnonzero(status == UNKNOWN), None),
+                "status": pl.Series(STATUSES).gather(status),
+                "nearest": names.gather(nearest),
+            }
+            | {name: column.round(6) for name, column in shares.items()}
+        )
+        name = f"input_{ids.name}" if ids.name in table.columns else ids.name
+        yield table.insert_column(0, ids.slice(start, _BATCH_ROWS).alias(name))
