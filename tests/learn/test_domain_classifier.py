@@ -9,6 +9,8 @@ from sklearn.datasets import load_wine
 from sklearn.model_selection import cross_val_score
 
 import conceptspace as cs
+from conceptspace.language.realisation import Inclusion, mixed_openings
+from conceptspace.language.verdicts import STATUSES
 from conceptspace.learn.domains.view import DomainSpace
 
 DOMAINS = {"shape": ("aspect", "solidity"), "texture": ("contrast", "entropy")}
@@ -165,3 +167,23 @@ def test_leaf_study(data):
     script = Path(__file__).parents[2] / "examples" / "leaf_study.py"
     said = subprocess.check_output([sys.executable, script, data / "tables" / "leaf.csv"], text=True)
     assert "is like Japanese maple in" in said and ", but it is needle-like" in said
+
+
+@pytest.mark.parametrize(
+    ("status", "holders", "opening"),
+    [
+        ("typical", [1, 0], "Like maple in texture and like oak in shape"),
+        ("unusual", [0, 1], "Like oak in texture and like maple in shape"),
+        ("ambiguous", [0, 1], "Hard to place, being like maple in shape and like oak in texture"),
+        (
+            "unknown",
+            [0, 1],
+            "Like nothing known as a whole, though like maple in shape and like oak in texture",
+        ),
+        ("typical", [0, 0], None),
+        ("typical", [0, -1], None),
+    ],
+)
+def test_openings_keep_the_status_clear(declared, status, holders, opening):
+    inclusion = Inclusion(np.array([0]), np.array([holders]), np.ones((1, 2)))
+    assert mixed_openings(declared.model_.phrases, inclusion, [STATUSES.index(status)]).get(0) == opening

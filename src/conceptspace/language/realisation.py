@@ -11,7 +11,7 @@ from conceptspace.concepts import Label
 from conceptspace.language.grammar import listed
 from conceptspace.language.phrases import Phrases
 from conceptspace.language.reasons import MOST_REASONS
-from conceptspace.language.verdicts import TYPICAL, UNKNOWN, UNUSUAL
+from conceptspace.language.verdicts import AMBIGUOUS, TYPICAL, UNKNOWN, UNUSUAL
 from conceptspace.space import Points
 
 #: A case is near a hull in which it has at least this degree.
@@ -70,6 +70,8 @@ def mixed_openings(phrases: Phrases, inclusion: Inclusion, status: Ints) -> dict
         likeness = _likeness(phrases, claims)
         if status[row] == UNKNOWN:
             openings[row] = f"Like nothing known as a whole, though {likeness}"
+        elif status[row] == AMBIGUOUS:
+            openings[row] = f"Hard to place, being {likeness}"
         elif nearest not in claims:
             openings[row] = f"L{likeness[1:]}, yet on the whole like {phrases.concept(nearest)}"
         else:
@@ -105,7 +107,7 @@ def realise_block(phrases: Phrases, points: Points, inclusion: Inclusion, status
             odd = [at for at in loose[:MOST_REASONS] if oddities[row, at] > 0]
             traits = _traits([_contrast(phrases, points, row, at, foils[row]) for at in odd])
             own[foils[row]] = own.pop(foils[row])
-            text = f"{subject} is {_likeness(phrases, own)}, but it {traits or f'differs in {outside[0]}'}"
+            text = f"{subject} is {_likeness(phrases, own)}, but it {traits or f'is unusual in {outside[0]}'}"
         elif len(own) > 1:
             outcome, text = "several concepts", f"{subject} is {_likeness(phrases, own)}"
         else:
@@ -113,7 +115,7 @@ def realise_block(phrases: Phrases, points: Points, inclusion: Inclusion, status
             hedge = "" if sure and (inclusion.degrees[row] == 1).all() else "like "
             outcome, text = "one concept", f"{subject} is {hedge}{phrases.concept(foils[row])}"
         held = {domain: Symbol(concepts[k].name, degree) for domain, k, degree in places if k >= 0}
-        realisations.append(Realisation(outcome, held, qualities, f"{text}."))
+        realisations.append(Realisation(outcome, held, qualities, text.removesuffix(".") + "."))
     return realisations
 
 

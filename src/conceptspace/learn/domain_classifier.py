@@ -10,7 +10,7 @@ import numpy as np
 from conceptspace._compute import serial_blas
 from conceptspace._progress import report
 from conceptspace._record import require
-from conceptspace._typing import Floats, Table
+from conceptspace._typing import Floats, Ints, Table
 from conceptspace.language.realisation import Realisation
 from conceptspace.language.vocabulary import Vocabulary
 from conceptspace.learn.base import ConceptClassifierBase
@@ -99,11 +99,7 @@ class DomainClassifier(ConceptClassifierBase):
         with serial_blas():
             everything = self._training(X, y, sample_weight, groups, rng)
             most_rows = min(MAX_TRAINING_ROWS, max(50_000_000 // everything.space.n_axes, 2_000))
-            self._learn(everything.sample(most_rows, rng), rng)
-        counts = np.bincount(everything.labels).tolist()
-        self.model_ = self.model_.replace(
-            concepts=tuple(c.replace(n_examples=n) for c, n in zip(self.model_, counts, strict=True))
-        )
+            self._learn(everything.sample(most_rows, rng), np.bincount(everything.labels), rng)
         return self
 
     @property
@@ -127,7 +123,7 @@ class DomainClassifier(ConceptClassifierBase):
             fits = isinstance(value, Integral) and least <= int(value) <= most
             require(fits, f"{name} is a whole number from {least} to {most:,}, not {value!r}.")
 
-    def _learn(self, training: Training, rng: np.random.Generator) -> None:
+    def _learn(self, training: Training, counts: Ints, rng: np.random.Generator) -> None:
         words = self._words(training.space)
         report("Finding the domains")
         n_ranked = self.n_ranked or int(np.clip(np.ceil(len(training.space) * 2 / 3), 8, 24))
@@ -144,7 +140,8 @@ class DomainClassifier(ConceptClassifierBase):
             training, domains, relevance, self.max_vertices, self.prototypes, self.n_jobs
         )
         decision = decision.replace(members=tuple(np.flatnonzero(row) for row in members))
-        self._finish(training, concepts, "domains", rng, decision, {"n_ranked": ranking.shape[1]}, held_out)
+        chosen = {"n_ranked": ranking.shape[1]}
+        self._finish(training, concepts, "domains", rng, decision, chosen, held_out, counts=counts)
 
     def _words(self, space: Space) -> Vocabulary:
         """The vocabulary, holding the declared domains wherever they were given."""
