@@ -94,9 +94,7 @@ def speed(count):
     for name, dh1, target in (("the same dH1", exact_dh1, "5×"), ("trapezoid rule", trapezoid_dh1, "none")):
         agreed = (numpy_predict(known, few, dh1) == answers).mean()
         theirs = best_time(lambda dh1=dh1: numpy_predict(known, few, dh1), warm=False) * count / len(few)
-        print(
-            f"  NumPy, {name}: {theirs:.1f} s, {theirs / ours:.1f}× (target: {target}), {agreed:.2%} same labels"
-        )
+        print(f"  NumPy, {name}: {theirs:.1f} s, {theirs / ours:.1f}× (target: {target}), {agreed:.2%} agree")
     for part in (queries[: count // 10], queries):
         tracemalloc.start()
         classifier.predict(part)

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from naive.fuzzy import rebuilt
 from pytest import approx
@@ -49,3 +50,8 @@ def test_errors():
         DiscreteSet({"a": 1.2})
     with pytest.raises(InputError, match="dictionary"):
         DiscreteSet([0.5])
+
+
+def test_every_kind_of_blank_has_no_degree():
+    degrees = DiscreteSet({"a": 0.5})([pd.NA, pd.NaT, None, np.nan, "a", "b", ("a", 1)])
+    np.testing.assert_array_equal(degrees, [np.nan] * 4 + [0.5, 0, 0])

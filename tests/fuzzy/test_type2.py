@@ -46,3 +46,13 @@ def test_sampled_regions():
 def test_errors(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+def test_a_sampled_region_keeps_its_cells():
+    region = Type2Set.sample(lambda x: x[:, 0], [0, 0], [1, 2], 4)
+    assert (~region | region).cell.tolist() == [0.25, 0.5]
+    assert rebuilt(region) == region != Type2Set(region.positions, region.values, region.masses)
+    with pytest.raises(InputError, match="different sizes"):
+        region | Type2Set([[9, 9]], [1])
+    with pytest.raises(InputError, match="below 0"):
+        Type2Set([1], [1], cell=-1)

@@ -109,6 +109,14 @@ def test_a_sampled_ball_attracts_as_a_point_of_its_mass_and_holds_its_inside():
     assert classifier.predict(Pairs([[0.9, 0.01, 0]], [0.3])).tolist() == ["ball"]
 
 
+def test_by_default_given_regions_attract_what_lies_in_them():
+    rising = Type2Set.sample(lambda x: triangle(0, x, 1), 0, 1, 50)
+    classifier = PotentialClassifier().fit_prototypes(
+        {"a": rising, "b": Type2Set.sample(lambda _: 0.5, 2, 3, 50)}
+    )
+    assert classifier.predict(Pairs([0.5, 2.5], [0.5, 0.5])).tolist() == ["a", "b"]
+
+
 def test_the_mean_does_not_favour_a_concept_with_more_points():
     X, y = [[0.0], [3.0], [3.1], [3.2], [3.3]], list("abbbb")
     assert PotentialClassifier.paper((1, 0)).fit(X, y).predict([[1.0]]) == "b"

@@ -195,12 +195,19 @@ class FuzzyNumber:
 
     def centroid(self) -> Floats:
         """The centre of gravity, ∫ (U² - L²) / 2 dα over ∫ (U - L) dα. A crisp number gives its value."""
-        widths, middles = self.upper - self.lower, (self.upper + self.lower) / 2
+        widths, offsets = self.upper - self.lower, self.upper + self.lower
         widths /= np.where(widths[..., :1] > 0, widths[..., :1], 1.0)  # Keeps the moment from overflowing.
-        offsets, steps = middles - middles[..., -1:], np.diff(self.levels)
-        w0, w1, m0, m1 = widths[..., :-1], widths[..., 1:], offsets[..., :-1], offsets[..., 1:]
-        area, moment = (w0 + w1) @ steps / 2, (w0 * (2 * m0 + m1) + w1 * (m0 + 2 * m1)) @ steps / 6
-        return middles[..., -1] + moment / np.where(area > 0, area, 1.0)
+        peak, steps = offsets[..., -1].copy(), np.diff(self.levels)
+        offsets -= peak[..., None]
+        spans = np.convolve(steps, [1, 1])
+
+        def products(first: Floats, second: Floats, weights: Floats) -> Floats:
+            return np.einsum("...l,...l,l->...", first, second, weights)
+
+        moment = 2 * products(widths, offsets, spans) + products(widths[..., 1:], offsets[..., :-1], steps)
+        moment += products(widths[..., :-1], offsets[..., 1:], steps)
+        area = 3 * (widths @ spans)
+        return (peak + moment / np.where(area > 0, area, 1.0)) / 2
 
     def sum(self, axis: int = 0) -> "FuzzyNumber":
         """The sum along an axis of the batch."""

@@ -41,7 +41,8 @@ class PotentialClassifier(ConceptClassifierBase):
     ----------
     metric
         A ``PairMetric`` over the position columns, in their own units, and one fuzzy-valued column.
-        None learns a weighted city-block metric over all the columns, scaled.
+        None learns a weighted city-block metric over all the columns, scaled; for given prototypes it is
+        ``PairMetric()``.
     exponent, softening
         None learns them. With a given exponent, only equal potentials are ambiguous.
     density
@@ -164,23 +165,24 @@ class PotentialClassifier(ConceptClassifierBase):
     def _fit(self, X: Table, y: Any, sample_weight: Any, groups: Any, given: Prototypes | None) -> Self:
         self._check_settings()
         rng = self._rng()
+        metric = self.metric or (PairMetric() if given else None)
         with serial_blas():
-            training = self._training(X, y, sample_weight, groups, rng, "none" if self.metric else "robust")
+            training = self._training(X, y, sample_weight, groups, rng, "none" if metric else "robust")
             report("Learning the potentials")
             density = self.density or ("relative" if given and not given.crisp else "uniform")
-            learnt = self.metric is None and self.exponent is None and self.softening is None
-            if learnt and density == "uniform" and not self.base_rule and given is None:
+            learnt = metric is None and self.exponent is None and self.softening is None
+            if learnt and density == "uniform" and not self.base_rule:
                 concepts, decision = self._plain_concepts(training, groups is not None, rng), Decision()
             else:
                 folds = None if groups is None else training.folds
-                concepts = self._fuzzy_concepts(training, folds, density, given, rng)
+                concepts = self._fuzzy_concepts(training, metric, folds, density, given, rng)
                 decision = self._decision()
             chosen: dict[str, Any] = {
                 "exponent": self.exponent_,
                 "softening": self.softening_,
                 "density": density,
             }
-            chosen |= {"metric": repr(self.metric or "learnt"), "ranking": str(self.ranking)}
+            chosen |= {"metric": str(metric or "learnt"), "ranking": str(self.ranking)}
             stored = sum(concept.n_regions for concept in concepts)
             self._finish(training, concepts, "potential", rng, decision, chosen, stored_rows=stored)
         return self
@@ -217,20 +219,21 @@ class PotentialClassifier(ConceptClassifierBase):
     def _fuzzy_concepts(
         self,
         training: Training,
+        metric: PairMetric | None,
         folds: Ints | None,
         density: str,
         given: Prototypes | None,
         rng: np.random.Generator,
     ) -> list[Concept]:
         space, labels, kernel = training.space, training.labels, (self.exponent, self.softening)
-        if self.metric is None:
-            examples, metric = self._learn_metric(training, folds is not None, rng)
-            gauge = Gauge(examples.axes, np.exp(metric[:-1]) * self.softening_, position=1.0)
+        if metric is None:
+            examples, logs = self._learn_metric(training, folds is not None, rng)
+            gauge = Gauge(examples.axes, np.exp(logs[:-1]) * self.softening_, position=1.0)
             if density != "uniform" or self.base_rule:
                 gauge = gauge.replace(column=fuzzy_column(space))
             kernel = (self.exponent_, self.softening_) if kernel == (None, None) else kernel
         else:
-            gauge = Gauge.of(self.metric, space)
+            gauge = Gauge.of(metric, space)
         gauge.check(space)
         pairs = gauge.pairs(training.points)
         if given is not None:

@@ -90,12 +90,12 @@ class FuzzyMasses(Region, tag="fuzzy_masses", frozen=True):
         return shares
 
     def base_values(self, positions: Floats) -> tuple[Floats, Floats]:
-        """How many masses' cells hold each position, and the mean of their cut ends (rows, 2 · levels)."""
+        """How many masses' cells hold each position, and the sum of their cut ends (rows, 2 · levels)."""
         sums, counts = np.zeros((len(positions), 2 * len(self.levels))), np.zeros(len(positions))
         if self.base is not None and self.cell is not None:
             reach = kernel_array(self.cell * (0.5 + 1e-9))  # Rounding must leave no gap between cells.
             add_base_values(kernel_array(positions), kernel_array(self.base), reach, self.ends, sums, counts)
-        return counts, sums / np.maximum(counts, 1)[:, None]
+        return counts, sums
 
     @cached_property
     def ends(self) -> Floats:

@@ -72,9 +72,10 @@ def _mean_hausdorff(own: Floats, blends: Floats, levels: Floats, out: Floats) ->
             c, d = gap0 - blends[i, 1, j], gap1 - blends[i + 1, 1, j]
             first, second = abs(a) + abs(b), abs(c) + abs(d)
             # A term that changes sign makes two triangles, smaller than the trapezoid by |ab| / (|a| + |b|).
-            ab, cd = a * b, c * d
-            saved = (ab if ab < 0 else 0.0) / (first + 1e-300) + (cd if cd < 0 else 0.0) / (second + 1e-300)
-            out[j] += step * ((first + second) / 2 + saved)
+            # Division sets the pace, so the two terms share one.
+            ab, cd, under_ab, under_cd = a * b, c * d, first + 1e-100, second + 1e-100
+            saved = (ab if ab < 0 else 0.0) * under_cd + (cd if cd < 0 else 0.0) * under_ab
+            out[j] += step * ((first + second) / 2 + saved / (under_ab * under_cd))
 
 
 @kernel
@@ -139,6 +140,20 @@ def all_distances(points: Floats, flanks: Floats, blends: Floats, packed: Packed
 
 
 @kernel
+def _add_weighted(pulls: Floats, densities: Floats, total: Floats) -> None:
+    """total += pulls @ densities, four rows at a time."""
+    whole = len(pulls) - len(pulls) % 4
+    for j in range(0, whole, 4):
+        p0, p1, p2, p3 = pulls[j], pulls[j + 1], pulls[j + 2], pulls[j + 3]
+        d0, d1, d2, d3 = densities[j], densities[j + 1], densities[j + 2], densities[j + 3]
+        for end in range(len(total)):
+            total[end] += p0 * d0[end] + p1 * d1[end] + p2 * d2[end] + p3 * d3[end]
+    for j in range(whole, len(pulls)):
+        for end in range(len(total)):
+            total[end] += pulls[j] * densities[j, end]
+
+
+@kernel
 def add_pulls(
     distances: Floats,
     masses: Floats,
@@ -158,16 +173,17 @@ def add_pulls(
     for row in range(len(distances)):
         for k in range(len(bounds) - 1):
             start, stop = bounds[k], bounds[k + 1]
-            own, own_ratios, total = distances[row, start:stop], ratios[start:stop], sums[row, k]
-            least = own.min() + floor
+            own, own_ratios, total = distances[row][start:stop], ratios[start:stop], sums[row, k]
+            bits = own.view(np.int64)  # As in ``attract``, integer minima vectorise.
+            nearest = bits[0]
+            for j in range(len(bits)):
+                nearest = min(nearest, bits[j])
+            least = np.int64(nearest).view(np.float64) + floor
             for j in range(len(own)):
                 own_ratios[j] = min((own[j] + floor) / least, 1e38)
             log_unit = attract(own_ratios, masses[start:stop], exponent, pulls[start:stop])
             log_units[row, k] = log_unit - exponent * np.log(least)
-            for j in range(np.uint64(start), np.uint64(stop)):
-                pull = float(pulls[j])
-                for end in range(len(total)):
-                    total[end] += pull * densities[j, end]
+            _add_weighted(pulls[start:stop], densities[start:stop], total)
 
 
 @exact_kernel

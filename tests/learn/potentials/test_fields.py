@@ -1,3 +1,6 @@
+import re
+import runpy
+
 import numpy as np
 import pytest
 
@@ -58,3 +61,10 @@ def test_a_grid_may_hold_categories():
 def test_bad_grids(unequal, arguments, message):
     with pytest.raises(cs.InputError, match=message):
         unequal.partition(*arguments)
+
+
+def test_the_example_draws_an_island_and_a_boundary(capsys, pytestconfig):
+    runpy.run_path(pytestconfig.rootpath / "examples" / "potential_fields.py")
+    fields, cells = capsys.readouterr().out.splitlines()[9].split()
+    assert re.fullmatch(r"\++\?\.+o+\?\.+", fields)
+    assert re.fullmatch(r"\++\?\.+\?o+", cells)

@@ -81,10 +81,11 @@ def _apply_bases(
     regions: Sequence[FuzzyMasses], field: Field, rank: Ranking, positions: Floats, scores: Floats
 ) -> None:
     """Give each position that lies in a base to the concept whose value there ranks highest."""
-    counts, ends = zip(*(region.base_values(positions) for region in regions), strict=True)
-    inside = np.column_stack(counts) > 0
+    found = [region.base_values(positions) for region in regions]
+    inside = np.column_stack([counts > 0 for counts, _ in found])
     if (rows := inside.any(axis=1)).any():
-        inside, values = inside[rows], np.stack([own[rows] for own in ends], axis=1)
+        means = [sums[rows] / counts[rows, None].clip(1) for counts, sums in found]
+        inside, values = inside[rows], np.stack(means, axis=1)
         values[~inside] = -1 - 2 * np.abs(values).max()  # Ranks below every real value.
         scores[rows] = _favour(scores[rows], inside & _highest(rank(field.numbers(values))), _OUTSIDE_BASE)
 
