@@ -1,0 +1,1 @@
+"""Growing, contracting and merging hyperboxes: the kernels behind every hyperbox method."""

@@ -1,0 +1,81 @@
+"""Rows that arrive in batches: their labels, and a bounded memory of them for calibration."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from conceptspace._record import require
+from conceptspace._typing import Ints
+from conceptspace.concepts import Label
+from conceptspace.fuzzy import FuzzyNumber
+from conceptspace.learn.hyperbox.growth import UNLABELLED
+from conceptspace.learn.training import Training, assign_folds, encode_labels, rank_within
+from conceptspace.space import Points
+
+_REMEMBERED_ROWS = 3_000
+_LEAST_ROWS_PER_CLASS = 100
+
+
+def read_batch(points: Points, y: Any, classes: np.ndarray) -> tuple[Points, Ints, np.ndarray, Ints]:
+    """The rows with something measured, their labels, all the classes, and where ``classes`` now stand.
+
+    A row without a label is ``UNLABELLED``, and the last place keeps such a label as it is.
+    """
+    codes, names = encode_labels(y)
+    require(len(codes) == len(points), f"There are {len(points):,} rows but {len(codes):,} labels.")
+    measured = np.asarray(~np.isnan(points.values).all(axis=1))
+    present = np.setdiff1d(codes[measured], [UNLABELLED])
+    places, merged = encode_labels([*classes.tolist(), *names[present].tolist()])
+    recoded = np.full(len(names) + 1, UNLABELLED)
+    recoded[present] = places[len(classes) :]
+    merged = classes if len(merged) == len(classes) else merged
+    return points[measured], recoded[codes[measured]], merged, np.r_[places[: len(classes)], UNLABELLED]
+
+
+@dataclass(frozen=True)
+class Memory:
+    """A sample of all the examples so far, and how many there were of each class."""
+
+    sample: Training
+    totals: Ints
+
+    @classmethod
+    def of(cls, training: Training, rng: np.random.Generator) -> "Memory":
+        return cls(_sampled(training, rng), np.bincount(training.labels))
+
+    def extended(
+        self, points: Points, labels: Ints, classes: np.ndarray, moved: Ints, rng: np.random.Generator
+    ) -> "Memory":
+        """With a further batch. ``moved`` gives each earlier class's place in ``classes``."""
+        totals = np.bincount(labels, minlength=len(classes))
+        totals[moved[:-1]] += self.totals
+        old = self.sample
+        weights = np.r_[old.weights * self.totals.sum() / len(old), np.ones(len(labels))]
+        labels = np.r_[moved[old.labels], labels]
+        names: tuple[Label, ...] = tuple(
+            name if isinstance(name, str | int | float) else str(name) for name in classes.tolist()
+        )
+        both = Training(_joined(old.points, points), labels, names, weights / weights.mean(), labels)
+        sample = _sampled(both, rng)
+        return Memory(replace(sample, folds=assign_folds(sample.labels, None, rng)), totals)
+
+
+def _sampled(training: Training, rng: np.random.Generator) -> Training:
+    """Rows are drawn by weight, so that the latest batch does not crowd out a long past."""
+    if len(training) <= _REMEMBERED_ROWS:
+        return training
+    quotas = np.maximum(training.totals * _REMEMBERED_ROWS / len(training), _LEAST_ROWS_PER_CLASS)
+    waits = rng.exponential(1 / training.weights)
+    part = training[rank_within(training.labels, waits / (1 + waits)) < quotas[training.labels]]
+    weights = (training.totals / np.bincount(part.labels))[part.labels]
+    return replace(part, weights=weights / weights.mean())
+
+
+def _joined(first: Points, second: Points) -> Points:
+    fuzzy = {}
+    for at, numbers in first.fuzzy.items():
+        more = second.fuzzy[at].resample(numbers.levels)
+        lower, upper = np.vstack([numbers.lower, more.lower]), np.vstack([numbers.upper, more.upper])
+        fuzzy[at] = FuzzyNumber(lower, upper, numbers.levels)
+    return Points(first.space, np.vstack([first.values, second.values]), fuzzy=fuzzy)
