@@ -1,6 +1,7 @@
 """Formulas over anything that has a degree, and inference from rules."""
 
 from conceptspace.logic.formula import Connectives, Formula, as_formula, exists, for_all
+from conceptspace.logic.inference import Mamdani, Sugeno
 from conceptspace.logic.parsing import FormulaError, parse
 from conceptspace.logic.rules import Rule, read_rules
 from conceptspace.logic.scope import Scope
@@ -13,8 +14,10 @@ __all__ = [
     "Formula",
     "FormulaError",
     "Logic",
+    "Mamdani",
     "Rule",
     "Scope",
+    "Sugeno",
     "as_formula",
     "exists",
     "for_all",
