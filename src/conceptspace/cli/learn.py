@@ -29,6 +29,10 @@ _ESTIMATORS = {
     Method.hyperbox: "HyperboxClassifier",
     Method.logic: "LogicTensorClassifier",
 }
+_ALSO_HELD = {
+    "concepts": " To share a model that holds averages instead, use --max-regions 8.",
+    "hyperbox": " The faces of its other boxes are training values too.",
+}
 
 
 @options.reads_tables
@@ -67,7 +71,7 @@ def learn(
     *,
     reading: "ReadOptions",
 ) -> None:
-    """Learn concepts from a labelled table or a folder with a subfolder of recordings for each, and save them as a model."""
+    """Learn concepts from a labelled table, or from a subfolder of recordings for each, and save a model."""
     import conceptspace
     from conceptspace._files import check_output
     from conceptspace.cli._summaries import show_columns
@@ -185,8 +189,7 @@ def show_learnt(model: "ConceptModel", output: Path) -> None:
         show_accuracy(model, record.held_out, f"Held-out accuracy ({record.validation})")
     say(f"\nSaved {len(model)} concept{'s' * (len(model) > 1)} to {output}.")
     if record.stored_rows and "audio" not in model.inputs:
-        advice = " To share a model that holds averages instead, use --max-regions 8."
-        note(
-            f"The model holds the values of {record.stored_rows:,} training rows, without ids."
-            + advice * (record.method == Method.concepts)
-        )
+        held = f"The model holds the values of {record.stored_rows:,} training rows, without ids."
+        note(held + _ALSO_HELD.get(record.method, ""))
+    elif record.method == Method.domains and "audio" not in model.inputs:
+        note("The corners of the model's hulls are values of training rows, without ids.")

@@ -23,6 +23,7 @@ def cases_for(
     id_column: str | None = None,
     label: str | None = None,
     options: ReadOptions | None = None,
+    places: str | os.PathLike[str] | None = None,
 ) -> Iterator[Cases]:
     """A table's rows in batches, each column read as the kind that it was in learning.
 
@@ -31,7 +32,7 @@ def cases_for(
     if is_sound(path):
         from conceptspace.model.recordings import hear, recording_cases
 
-        return recording_cases(model, hear(model, find_recordings(path)))
+        return recording_cases(model, hear(model, find_recordings(path), places))
     try:
         conventions = msgspec.convert(model.inputs.get("table", {}), Conventions)
     except msgspec.ValidationError as error:

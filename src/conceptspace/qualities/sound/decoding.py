@@ -123,7 +123,7 @@ def _cut_frames(samples: Floats, channel: int, offsets: Ints, taper: Floats, fra
 
 @kernel
 def _add_power(pairs: Floats, power: Floats) -> None:
-    """``pairs`` holds each bin's real and imaginary part in turn. The last bin may be real, and unlike noise."""
+    """``pairs`` holds real and imaginary parts in turn. The last bin may be real, and so unlike noise."""
     for row in range(len(power)):
         for k in range(min(power.shape[1], pairs.shape[1] // 2 - 1)):
             power[row, k] += pairs[row, 2 * k] ** 2 + pairs[row, 2 * k + 1] ** 2

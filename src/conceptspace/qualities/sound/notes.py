@@ -44,7 +44,9 @@ def note_qualities(windows: Windows, octaves: Floats, settings: AudioSettings) -
     follows = np.diff(owner, prepend=-1) == 0
     pairs = follows * np.minimum(smooth[owner, top], np.roll(smooth[owner, top], 1))
     gap = np.where(follows, start - np.roll(end, 1), 0)
-    beat = np.log2(np.where(follows, start - np.roll(start, 1), 1))
+    # The window may have cut off the start of its first note.
+    period = np.where(np.roll(start, 1) > 0, start - np.roll(start, 1), end - np.roll(end, 1))
+    beat = np.log2(np.where(follows, period, 1))
     alone = count == 1
     return {
         "note_length": 2 ** among(np.log2(length)) * settings.hop,
