@@ -70,6 +70,7 @@ class ConceptClustererBase(ClusterMixin, ConceptEstimator):
         used = weights > 0
         shown = used if ordinary is None or not (used & ordinary).any() else used & ordinary
         training = _examples(points, weights, labels, shown, concepts, rng)
+        chosen = {**(chosen or {}), "n_clusters": len(concepts)}
         with serial_blas():
             self._finish(training, concepts, method, rng, decision, chosen)
         counts = np.bincount(labels[used], minlength=len(concepts)).tolist()

@@ -224,7 +224,7 @@ class FuzzyCMeans(ConceptClustererBase):
         self.n_iter_ = len(run.shifts)
         noise = objective.noise if self.noise else None
         self.noise_distance_ = noise and (noise * gap_unit) ** (1 if norm.tchebyschev else 0.5)
-        chosen = {"n_clusters": len(concepts), "m": self.m_, "noise": self.noise_distance_ or False}
+        chosen = {"m": self.m_, "noise": self.noise_distance_ or False}
         decision = RelativeNearness(m=self.m_, noise=noise)
         self._finish_clusters(
             points, weights, labels, concepts, "cmeans", rng, decision, chosen, ~self.is_noise_
