@@ -9,6 +9,7 @@ _HOMES = {
     "ConceptClassifier": "learn.classifier",
     "ConceptModel": "model",
     "DomainClassifier": "learn.domain_classifier",
+    "DomainSpace": "learn.domains.view",
     "Evidence": "language.explanation",
     "Explanation": "language.explanation",
     "FuzzyCMeans": "learn.cmeans",

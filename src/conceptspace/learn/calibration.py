@@ -20,7 +20,8 @@ UNUSUAL_RATE = 0.05
 #: The membership of a concept's median example.
 _TYPICAL_MEMBERSHIP = 0.9
 _SAMPLE_ROWS = 20_000
-_CHECKED_ROWS_PER_FOLD = 1_500
+_ENOUGH_CHECKED = 1_000
+_CHECKED_ROWS_PER_FOLD = 3_000
 
 
 def calibrate(
@@ -37,27 +38,29 @@ def calibrate(
     axes = masses[0].axes if masses[0] else linked_axes(sample)
     flat = is_two_valued(sample.points.coordinates)
     sample.points.filled  # noqa: B018 (worked out once, before the threads need it)
+    splits = sample.splits(enough=max(_ENOUGH_CHECKED, 30 * len(model)))
     with serial_blas():
         parts = map_threads(
-            lambda split: _held_out(model, sample, axes, flat, masses, *split), sample.splits(), n_jobs
+            lambda split: _held_out(model, sample, axes, flat, masses, *split), splits, n_jobs
         )
         extents = learn_extents(sample, axes, flat, from_masses=masses[0] is not None)
     labels, distances, oddities = (np.concatenate(column) for column in zip(*parts, _NOTHING, strict=True))
     typical, edge = _reaches(labels, distances, len(model), len(axes), unknown_rate)
     steepness = np.log(np.log(EDGE_MEMBERSHIP) / np.log(_TYPICAL_MEMBERSHIP)) / np.log(edge)
+    usuals, few = learn_usual(sample), sample.sample(max(300, 6 * len(model)), rng)
     concepts = [
         concept.replace(
-            usual=usual,
-            extent=extent.replace(reach=float(middle * edge), steepness=float(np.clip(steepness, 1, 16))),
-            n_examples=int(count),
+            usual=usuals[k],
+            extent=extents[k].replace(
+                reach=float(typical[k] * edge), steepness=float(np.clip(steepness, 1, 16))
+            ),
+            salience=_salience(concept, few, k, rng),
+            n_examples=int(counts[k]),
         )
-        for concept, usual, extent, middle, count in zip(
-            model, learn_usual(sample), extents, typical, counts, strict=True
-        )
+        for k, concept in enumerate(model)
     ]
     known = (distances <= typical[labels] * edge) & (oddities < NEVER_SEEN)
-    model = model.replace(concepts=tuple(concepts), oddity_limit=_oddity_limit(oddities[known]))
-    return _with_salience(model, sample, rng)
+    return model.replace(concepts=tuple(concepts), oddity_limit=_oddity_limit(oddities[known]))
 
 
 _NOTHING = (np.arange(0), np.zeros(0), np.zeros(0))
@@ -110,8 +113,6 @@ def _held_out(
 ) -> tuple[Ints, Floats, Floats]:
     """The label, distance and greatest oddity of the checked rows, as measured by the others."""
     rest, checked = sample[learn], sample[np.flatnonzero(check)]
-    if not rest.totals.all():
-        return _NOTHING
     shown = checked[np.arange(0, len(checked), -(-len(checked) // _CHECKED_ROWS_PER_FOLD))]
     extents, usuals = learn_extents(rest, axes, flat, from_masses=False), learn_usual(rest)
     distances, oddities = np.empty(len(shown)), np.empty(len(shown))
@@ -161,20 +162,17 @@ def _oddity_limit(oddities: Floats) -> float:
     return max(float(np.quantile(oddities, 1 - UNUSUAL_RATE)), 0.1)
 
 
-def _with_salience(model: ConceptModel, sample: Training, rng: np.random.Generator) -> ConceptModel:
+def _salience(concept: Concept, few: Training, k: int, rng: np.random.Generator) -> Floats:
     """A dimension is salient as far as it lowers others' scores for a concept more than its own examples'."""
-    few = sample.sample(max(300, 6 * len(model)), rng)
-
-    def salient(k: int, concept: Concept) -> Concept:
-        if concept.salience is not None:
-            return concept
-        own = few.labels == k
-        rows = np.concatenate([np.flatnonzero(own)[:100], rng.permutation(np.flatnonzero(~own))[:100]])
-        shares, own = np.clip(concept.shares(few.points[rows]), -1e3, 1e3), own[rows]
-        gain = (
-            np.zeros(len(model.space)) if own.all() else shares[~own].mean(axis=0) - shares[own].mean(axis=0)
-        )
-        gain = np.maximum(gain, 0) + 1e-12
-        return concept.replace(salience=gain / gain.sum())
-
-    return model.replace(concepts=tuple(salient(k, concept) for k, concept in enumerate(model)))
+    if concept.salience is not None:
+        return concept.salience
+    own, others = (
+        np.flatnonzero(few.labels == k)[:100],
+        rng.permutation(np.flatnonzero(few.labels != k))[:100],
+    )
+    gain = np.zeros(len(concept.space))
+    if len(others):
+        shares = np.clip(concept.shares(few.points[np.concatenate([own, others])]), -1e3, 1e3)
+        gain = shares[len(own) :].mean(axis=0) - shares[: len(own)].mean(axis=0)
+    gain = np.maximum(gain, 0) + 1e-12
+    return gain / gain.sum()

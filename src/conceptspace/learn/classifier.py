@@ -125,13 +125,11 @@ class ConceptClassifier(ConceptClassifierBase):
 
     def _learn(self, everything: Training, rng: np.random.Generator) -> None:
         report("Learning the concepts")
-        most_rows = min(MAX_TRAINING_ROWS, max(50_000_000 // everything.space.n_axes, 2_000))
-        training = _with_telling_blanks(everything.sample(most_rows, rng))
+        training = _with_telling_blanks(everything.sample(MAX_TRAINING_ROWS, rng))
         domains = find_domains(training, Vocabulary.of(self.words, training.space))
         training = replace(training, points=training.space.replace(domains=domains).encode(training.points))
         training.points.filled  # noqa: B018 (worked out once, before the threads need it)
-        splits = training.splits()[: -(-_CHECKED_ROWS * 4 // len(training))]
-        splits = [(learn, check) for learn, check in splits if training[learn].totals.all()]
+        splits = training.splits(_CHECKED_ROWS)
         jobs = [(np.ones(len(training), bool), None), *splits]
         final, *folds = map_threads(
             lambda job: self._fit_regions(training, *job[0], job[1]),

@@ -98,8 +98,7 @@ class DomainClassifier(ConceptClassifierBase):
         rng = self._rng()
         with serial_blas():
             everything = self._training(X, y, sample_weight, groups, rng)
-            most_rows = min(MAX_TRAINING_ROWS, max(50_000_000 // everything.space.n_axes, 2_000))
-            self._learn(everything.sample(most_rows, rng), np.bincount(everything.labels), rng)
+            self._learn(everything.sample(MAX_TRAINING_ROWS, rng), np.bincount(everything.labels), rng)
         return self
 
     @property

@@ -14,6 +14,7 @@ from conceptspace.space import Points, Space
 from conceptspace.space.columns import is_blank
 
 N_FOLDS = 4
+_MOST_CELLS = 50_000_000
 
 
 @dataclass(frozen=True)
@@ -50,12 +51,19 @@ class Training:
         """The weight of each concept's examples."""
         return np.bincount(self.labels, self.weights, self.n_concepts).astype(float)
 
-    def splits(self) -> list[tuple[Bools, Bools]]:
-        """For each fold, the rows to learn from and the rows to check on."""
-        return [(self.folds != fold, self.folds == fold) for fold in np.unique(self.folds[self.folds >= 0])]
+    def splits(self, enough: float = np.inf) -> list[tuple[Bools, Bools]]:
+        """The rows to learn from and the rows to check on, fold by fold until ``enough`` are checked."""
+        splits, checked = [], 0
+        for fold in np.unique(self.folds[self.folds >= 0]):
+            check = self.folds == fold
+            if checked < enough and np.bincount(self.labels[~check], minlength=self.n_concepts).all():
+                splits.append((~check, check))
+                checked += check.sum()
+        return splits
 
     def sample(self, most: int, rng: np.random.Generator) -> "Training":
-        """At most about ``most`` rows. Rare concepts are kept whole, and weights keep the proportions."""
+        """At most about ``most`` rows, or fewer if very wide. Rare concepts are kept whole, by less weight."""
+        most = min(most, max(_MOST_CELLS // self.space.n_axes, 2_000))
         if len(self) <= most:
             return self
         counts = np.bincount(self.labels)

@@ -135,9 +135,11 @@ class Space(Record, frozen=True):
                     values[:, at], fuzzy[at] = dimension.read(columns[position])
                 else:
                     values[:, at] = dimension.read(columns[position])
-        if (infinite := np.isinf(values)).any():
-            row, at = np.argwhere(infinite)[0]
-            raise InputError(f"{self.names[at]!r} is infinite in row {row + 1}. Give a number or a blank.")
+        step = max(1, 2**16 // len(self))  # A mask for the whole table would not stay in the cache.
+        for start in range(0, len(values), step):
+            if (infinite := np.isinf(values[start : start + step])).any():
+                row, at = np.argwhere(infinite)[0] + (start + 1, 0)
+                raise InputError(f"{self.names[at]!r} is infinite in row {row}. Give a number or a blank.")
         return Points(self, values, unseen, fuzzy)
 
     def decode(self, coordinates: Floats) -> Floats:
