@@ -1,8 +1,10 @@
 """A concept: a name for some regions of a space."""
 
-from collections.abc import Sequence
+import importlib
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import TypeAlias
+from types import ModuleType
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
@@ -11,21 +13,31 @@ from conceptspace._record import Record, require, require_array
 from conceptspace._typing import Floats, Table
 from conceptspace.concepts.extent import EDGE_MEMBERSHIP, Extent
 from conceptspace.concepts.usual import Usual
+from conceptspace.errors import InputError
+from conceptspace.logic.formula import Connectives
 from conceptspace.regions import AnyRegion
 from conceptspace.regions.base import Scorer, joint_scorer
+from conceptspace.regions.cuboids import Cuboids, joined
 from conceptspace.regions.masses import Masses
 from conceptspace.space import Points, Space
+
+if TYPE_CHECKING:
+    from conceptspace.concepts.conversion import Conversion
 
 Label: TypeAlias = str | bool | int | float
 
 #: Stands for the logarithm of a degree of 0, so that scores can be subtracted.
 LOWEST_SCORE = -1e30
+#: How many cuboids a conversion fits by default.
+N_CUBOIDS = 3
 
 
-class Concept(Record, frozen=True):
+class Concept(Record, Connectives, frozen=True):
     """Regions under one name, with what is usual for its examples.
 
     Its score is ``bias`` plus the log degree of its regions: their union or, given ``powers``, their product.
+    ``&``, ``|``, ``~`` and ``>>`` make formulas of any concepts. The algebra, from ``intersect`` to
+    ``point_between``, needs concepts made of cuboids, which ``to_cuboids`` gives.
     """
 
     name: Label
@@ -108,9 +120,99 @@ class Concept(Record, frozen=True):
     def masses(self) -> Masses | None:
         return next((region for region in self.regions if isinstance(region, Masses)), None)
 
+    @property
+    def is_cuboid(self) -> bool:
+        """Whether it can enter the algebra as it is."""
+        return self._star is not None
+
+    @property
+    def cuboids(self) -> Cuboids:
+        """Its core, c, mu0 and weights, in the space's coordinates."""
+        if self._star is None:
+            raise InputError(
+                f"{self.name!r} is not made of cuboids that share a point. Convert it first: "
+                "concept.to_cuboids() gives the nearest such .concept, and says how well it fits."
+            )
+        return self._star
+
+    def to_cuboids(
+        self,
+        X: Table | None = None,
+        n_cuboids: int = N_CUBOIDS,
+        *,
+        among: Iterable["Concept"] = (),
+        random_state: int | None = 0,
+    ) -> "Conversion":
+        """Fit cuboids to this concept's membership, and report the fit: on rows of ``X``, if it is given.
+
+        Without rows, pass the model as ``among``, so that the cuboids keep clear of its other concepts.
+        """
+        from conceptspace.concepts.conversion import convert
+
+        return convert(self, X, n_cuboids, list(among), random_state)
+
+    def intersect(self, other: "Concept") -> "Concept":
+        """The concept around the points that belong most to both. Its mu0 is their degree."""
+        return _operations().intersect(self, other)
+
+    def unify(self, other: "Concept") -> "Concept":
+        """The concept of both cores, stretched until they meet."""
+        return _operations().unify(self, other)
+
+    def project(self, *names: str) -> "Concept":
+        """The concept on some of its domains or dimensions."""
+        return _operations().project(self, names)
+
+    def cut(self, dimension: str, at: float) -> tuple["Concept | None", "Concept | None"]:
+        """The parts below and above a value. An empty part is None."""
+        return _operations().cut(self, dimension, at)
+
+    def size(self) -> float:
+        """The volume under its membership, in the space's coordinates."""
+        return float(np.exp(self.log_size()))
+
+    def log_size(self) -> float:
+        """The logarithm of the size, which stays in range in any number of dimensions."""
+        return _operations().algebra.log_size(self.cuboids)
+
+    def subsethood(self, other: "Concept") -> float:
+        """The share of this concept that lies in the other, which is also how far it implies the other."""
+        return _operations().algebra.subsethood(*_operations().cuboids_of(self, other))
+
+    def is_subset(self, other: "Concept") -> bool:
+        """Whether it lies wholly in the other."""
+        return _operations().algebra.is_subset(*_operations().cuboids_of(self, other))
+
+    def similarity(self, other: "Concept") -> float:
+        """The size of the intersection over that of the union, on the domains that both have."""
+        return _operations().algebra.similarity(*_operations().cuboids_of(self, other))
+
+    def between(self, first: "Concept", second: "Concept", method: str = "integral") -> float:
+        """How far it lies between two others, in [0, 1]: the ``integral`` or ``infimum`` over its levels."""
+        return _operations().algebra.betweenness(*_operations().cuboids_of(first, self, second), method)
+
+    def distance(self, X: Table, Y: Table) -> Floats:
+        """Row by row, the combined metric under this concept's weights: (rows,)."""
+        return _operations().algebra.distances(self.cuboids, *_operations().coordinates_of(self, X, Y))
+
+    def point_between(self, X: Table, first: Table, second: Table) -> Floats:
+        """Row by row, how far ``X`` lies between two others under this concept's weights: (rows,)."""
+        rows = _operations().coordinates_of(self, first, X, second)
+        return _operations().algebra.point_betweenness(self.cuboids, *rows)
+
+    @cached_property
+    def _star(self) -> Cuboids | None:
+        parts = [region for region in self.regions if isinstance(region, Cuboids)]
+        return joined(parts) if len(parts) == len(self.regions) and self.powers is None else None
+
     @cached_property
     def _scorer(self) -> Scorer:
         return concept_scorer([self])
+
+
+def _operations() -> ModuleType:
+    """Loaded on first use, since classifying needs none of it."""
+    return importlib.import_module("conceptspace.concepts.operations")
 
 
 def concept_scorer(concepts: Sequence[Concept]) -> Scorer:

@@ -130,6 +130,15 @@ class Cuboids(Region, tag="cuboids", frozen=True):
         return points.space.by_dimension(shares, self.axes)
 
 
+def joined(regions: Sequence[Cuboids]) -> Cuboids | None:
+    """The same union as one region, or None unless they decay alike and share a point."""
+    first = regions[0]
+    if len({(r.batch_key(), r.rates.tobytes(), r.mu0) for r in regions}) > 1:
+        return None
+    lows, highs = np.vstack([r.lows for r in regions]), np.vstack([r.highs for r in regions])
+    return first.replace(lows=lows, highs=highs) if (lows.max(axis=0) <= highs.min(axis=0)).all() else None
+
+
 def domain_sums(amounts: Floats, domains: Ints) -> Floats:
     """Add up amounts (..., axes) into (..., domains)."""
     order = np.argsort(domains, kind="stable")
@@ -145,8 +154,8 @@ def exact_coordinates(points: Points) -> Floats:
     if space.filling is not None:
         blank = np.isnan(coordinates)
         return np.where(blank, points.filled, coordinates) if blank.any() else coordinates
-    if any(points.unseen.values()):  # An unlisted category is none of the listed ones, and not a blank.
-        return np.where(np.isnan(coordinates) & (points.values[:, space.owners] < 0), 0.0, coordinates)
+    if any(points.unseen.values()):  # An unlisted category is no blank: it lies outside all the listed ones.
+        return np.where(np.isnan(coordinates) & (points.values[:, space.owners] < 0), -1.0, coordinates)
     return coordinates
 
 
