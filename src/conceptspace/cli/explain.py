@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from conceptspace.cli import _options as options
+from conceptspace.cli import _sound as sound
 
 if TYPE_CHECKING:
     from conceptspace.language.explanation import Explanation
@@ -20,7 +21,7 @@ _MOST_UNNAMED = 20
 @options.reads_tables
 def explain(
     model_file: options.ModelFile,
-    data: options.DataFile,
+    data: sound.TableOrSounds,
     cases: Annotated[
         list[str] | None,
         typer.Argument(
@@ -32,6 +33,7 @@ def explain(
         str | None, typer.Option(metavar="CONCEPT", help="Also say what it would take to be this concept.")
     ] = None,
     words: options.Words = None,
+    places: sound.Places = None,
     *,
     reading: "ReadOptions",
 ) -> None:
@@ -51,7 +53,7 @@ def explain(
     ids: list[str | None] = []
     parts = []
     with progress("Explaining"):
-        for batch in cases_for(model, data, id_column, options=reading):
+        for batch in cases_for(model, data, id_column, options=reading, places=places):
             note(*batch.notes)
             names = batch.ids.cast(pl.String)
             wanted = names.is_in(cases) if cases else pl.Series([True] * len(names))
@@ -65,8 +67,8 @@ def explain(
                 break
         if absent := [case for case in cases or () if case not in ids]:
             where = (
-                f"in the column {id_column!r}"
-                if id_column
+                f"in the column {names.name!r}"
+                if names.name != "row" or id_column
                 else "among the row numbers (--id names an id column)"
             )
             raise InputError(f"{data} has no case {', '.join(map(repr, absent))} {where}.")

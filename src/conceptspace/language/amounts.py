@@ -7,6 +7,8 @@ import numpy as np
 from conceptspace._typing import Floats, Ints
 
 DIGITS = 3
+#: Numbers that differ by more than this share are never written alike.
+NEAR = 0.02
 _MOST_DIGITS = 17
 
 

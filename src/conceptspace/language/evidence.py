@@ -23,7 +23,7 @@ class Evidence(msgspec.Struct, frozen=True):
     dimension: str
     #: The case's cell, in the user's units. None if it is blank.
     value: Any
-    #: For a reason, its part of the margin between two scores. For an oddity, 1 is clearly outside.
+    #: For a reason, its part of the margin between two scores. For an oddity, above 1 is clearly outside.
     strength: float
     #: The nearest concept's usual range, or its commonest category twice. None where it is not known.
     low: Any

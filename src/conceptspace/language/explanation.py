@@ -81,7 +81,7 @@ class Findings:
         self, phrases: Phrases, points: Points, verdicts: Verdicts, openings: Mapping[int, str]
     ) -> None:
         contest = Contest(phrases.concepts, points, verdicts.nearest, verdicts.runner_up)
-        self._picks = contest.reasons(), oddities(points, verdicts), contest.reasons(-1)
+        self._picks = contest.reasons(), oddities(points, verdicts, phrases.ranges), contest.reasons(-1)
         self._reader, self._nearest = Reader.of(phrases, points), verdicts.nearest
         names = np.array([*(concept.name for concept in phrases.concepts), None], object)
         sentences = write_sentences(phrases, points, verdicts, self._picks, contest, openings)

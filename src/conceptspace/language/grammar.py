@@ -17,3 +17,8 @@ def counted(count: int, noun: str) -> str:
 def percent(share: float) -> str:
     """A share that is rounded to neither none nor all, unless it is so."""
     return "under 1%" if 0 < share < 0.005 else "over 99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def stopped(text: str) -> str:
+    """With a full stop, unless it ends in one, as "Alnus sp." does."""
+    return text if text.endswith(".") else f"{text}."

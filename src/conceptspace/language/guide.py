@@ -7,7 +7,7 @@ import numpy as np
 
 from conceptspace._typing import Floats, Ints
 from conceptspace.concepts.usual import Usual
-from conceptspace.language.grammar import counted, listed, percent
+from conceptspace.language.grammar import counted, listed, percent, stopped
 from conceptspace.language.phrases import USUAL_SHARE, Phrases
 from conceptspace.language.variants import variants_of
 from conceptspace.space import Circular, Points
@@ -15,6 +15,7 @@ from conceptspace.space import Circular, Points
 #: Below this, two concepts overlap too much on a dimension for it to be named as a difference.
 _LEAST_GAP = 0.25
 _MOST_USUAL = 6
+_MOST_LISTED = 12
 #: A concept is set beside at most this many others.
 _MOST_OTHERS = 40
 
@@ -39,6 +40,22 @@ class Guide:
         if not any(lines):
             lines = [f"Made of {counted(concept.n_regions, 'region')}."]
         return "\n  ".join([f"{self._phrases.concept(k)} ({size})", *filter(None, lines)])
+
+    def domains(self) -> str:
+        """The dimensions that belong together, or nothing if each stands alone."""
+        lines = []
+        for domain, names in self._domains.items():
+            if len(names) > 1:
+                shown = [*map(self._phrases.words.name, names[:_MOST_LISTED])]
+                members = listed([*shown, f"{len(names) - len(shown):,} more" * (len(names) > len(shown))])
+                lines.append(f"{domain}: {members}" if self._is_titled(domain) else members)
+        return "\n  ".join(["Domains (dimensions that belong together)", *lines]) if lines else ""
+
+    def _is_titled(self, domain: str) -> bool:
+        """Whether a domain has a name of its own, and not just those of its dimensions."""
+        names = self._domains[domain]
+        listing = len(names) == 1 or " and " in domain
+        return domain in self._phrases.words.domains or not listing
 
     def _gaps(self, k: int, other: int) -> Floats:
         """How far apart two concepts' examples lie on each dimension, from 0 to 1."""
@@ -83,7 +100,8 @@ class Guide:
         if scale.is_category:
             shares = self._of(k).frequencies[at]
             code = (shares - np.mean([self._of(other).frequencies[at] for other in others], axis=0)).argmax()
-            return f"{phrases.fact(at, float(code))} ({percent(shares[code])})"
+            share = f" ({percent(shares[code])})" if self._concepts[k].n_examples else ""
+            return phrases.fact(at, float(code)) + share
         middle, span = scale.wrapped(float(self._of(k).middle[at])), phrases.usual(k, at)
         if scale.has_own_terms and scale.term(middle):
             return f"{scale.term(middle)} ({scale.labelled(span)})"
@@ -105,13 +123,20 @@ class Guide:
         phrases = self._phrases
         ranked = np.argsort(-self._salience(k), kind="stable").tolist()
         known = list(islice((at for at in ranked if at not in marks and self._tells(k, at)), _MOST_USUAL))
-        homes = {name: domain for domain, names in self._domains.items() if len(names) > 1 for name in names}
+        homes = {
+            name: domain
+            for domain, names in self._domains.items()
+            if self._is_titled(domain)
+            for name in names
+        }
         groups: dict[str, list[str]] = {}
         for at in known:
             scale, text = phrases.scale(at), phrases.usual(k, at)
-            text = phrases.fact(at, self._of(k).middle[at]) if scale.is_category else scale.labelled(text)
+            text = phrases.fact(at, phrases.ranges[k, 0, at]) if scale.is_category else scale.labelled(text)
             groups.setdefault(homes.get(phrases.space.names[at], ""), []).append(text)
         rest = groups.pop("", [])
+        for domain in [d for d, texts in groups.items() if len(texts) == 1]:
+            rest += groups.pop(domain)
         lines = [f"Usual {domain}: {'; '.join(texts)}." for domain, texts in groups.items()]
         return [
             *lines,
@@ -122,7 +147,8 @@ class Guide:
         """Whether the usual values are known and, among categories, narrow down to one."""
         if not self._phrases.usual(k, at):
             return False
-        return not self._phrases.scale(at).is_category or self._of(k).frequencies[at].max() >= USUAL_SHARE
+        usual = self._concepts[k].usual
+        return usual is None or at not in usual.frequencies or usual.frequencies[at].max() >= USUAL_SHARE
 
     def _variants(self, k: int) -> str:
         def about(at: int, value: float) -> str:
@@ -153,7 +179,7 @@ class Guide:
             lines = [f"Not taken for anything else in {counted(total, 'held-out example')}."]
         if others := self._others(k):
             other = min(others, key=lambda other: self._distances[k, other])
-            lines.append(f"Most like {phrases.concept(other)}{self._difference(k, other)}.")
+            lines.append(stopped(f"Most like {phrases.concept(other)}{self._difference(k, other)}"))
         return lines if len(self._concepts) > 1 else []
 
     @cached_property
@@ -184,7 +210,8 @@ class Guide:
         if scale.is_category:
             code = (rival.frequencies[at] - own.frequencies[at]).argmax()
             shares = (percent(usual.frequencies[at][code]) for usual in (rival, own))
-            return f"{phrases.fact(at, float(code))} ({' against '.join(shares)})"
+            counts = self._concepts[k].n_examples and self._concepts[other].n_examples
+            return phrases.fact(at, float(code)) + (f" ({' against '.join(shares)})" if counts else "")
         theirs, ours = phrases.usual(other, at), phrases.usual(k, at)
         if scale.is_exact:
             return f"{scale.labelled(theirs)} (against {ours})"

@@ -36,6 +36,7 @@ class Phrases:
     def __init__(self, concepts: Sequence[Concept], words: Vocabulary, kind: str = "class") -> None:
         self.concepts, self.words, self.space, self._kind = concepts, words, concepts[0].space, kind
         self._scales: dict[int, Scale] = {}
+        self._usuals: dict[tuple[int, int, int | None, bool], str] = {}
 
     def scale(self, at: int) -> Scale:
         if at not in self._scales:
@@ -119,10 +120,18 @@ class Phrases:
 
     def usual(self, k: int, at: int, digits: int | None = None, unit: bool = True) -> str:
         """A concept's usual range or categories. Empty if they are not known, or too many to list."""
+        key = k, at, digits, unit
+        if key not in self._usuals:
+            self._usuals[key] = self._usual(*key)
+        return self._usuals[key]
+
+    def _usual(self, k: int, at: int, digits: int | None, unit: bool) -> str:
         scale, usual = self.scale(at), self.concepts[k].usual
         low, high = self.ranges[k, :, at].tolist()
         if low != low or high != high:
             return ""
+        if scale.is_category and usual is None:
+            return scale.amount(low)
         if not scale.is_category or usual is None:
             return (low == high and scale.phrase(low)) or scale.span(low, high, digits, unit)
         shares = usual.frequencies[at]
@@ -131,9 +140,10 @@ class Phrases:
         return listed(map(scale.amount, commonest[:count]), "or") if count <= len(commonest) else ""
 
     def frequency(self, k: int, at: int, value: float) -> str:
-        """How often a learnt concept has a category: ``in 4% of its examples``."""
+        """How often a concept has a category: ``in 4% of its examples``. Empty if it has no examples."""
         usual = self.concepts[k].usual
-        assert usual is not None
+        if usual is None or not self.concepts[k].n_examples:
+            return ""
         share = usual.frequencies[at][int(value)] if value >= 0 else 0
         return f"in {percent(share) if share else 'none'} of its examples"
 
@@ -161,12 +171,11 @@ class Phrases:
         return f"with {scale.comparatives[side > 0]} {scale.name} ({amount}; {usually})"
 
     def _odd_category(self, k: int, at: int, value: float, spelling: str) -> str:
-        scale, usual = self.scale(at), self.concepts[k].usual
+        scale = self.scale(at)
         usually = f"usually {text}" if (text := self.usual(k, at)) else ""
         if value < 0:
             return f"with {scale.name} “{spelling}” (never seen before{'; ' * bool(usually)}{usually})"
-        if usual is not None and not usually:
-            usually = self.frequency(k, at, value)
+        usually = usually or self.frequency(k, at, value)
         fact = _after_but(scale.phrase(value) or "") or f"with {scale.labelled(scale.amount(value))}"
         return f"{fact} ({usually})" if usually else fact
 

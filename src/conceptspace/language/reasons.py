@@ -8,14 +8,14 @@ import numpy as np
 from conceptspace._typing import Bools, Floats, Ints
 from conceptspace.concepts import Concept
 from conceptspace.language.verdicts import UNKNOWN, Verdicts
-from conceptspace.space import Circular, Points
+from conceptspace.space import Category, Circular, Points
 
 MOST_REASONS = 3
 MOST_ODDITIES = 10
 #: A reason that makes no sense by itself must pull this many times as hard as one that does.
 _PREFERENCE = 4.0
 #: A reason must have this share of the first one's weight.
-_LEAST_SHARE = 0.1
+_LEAST_SHARE = 0.4
 #: Pulls below this are rounding noise.
 _LEAST_PULL = 1e-6
 
@@ -34,7 +34,7 @@ class Picks:
     ) -> "Picks":
         """The dimensions of highest positive merit (rows, dimensions), put in the order of their strength."""
         merits, rows = np.array(merits), np.arange(len(merits))
-        chosen, floor = np.full((len(rows), most), -1), least_share * merits.max(axis=1)
+        chosen, floor = np.full((len(rows), most), -1), least_share * merits.max(axis=1) if least_share else 0
         for place in range(most):
             best = merits.argmax(axis=1)
             found = merits[rows, best] > np.maximum(floor, 0)
@@ -92,12 +92,23 @@ class Contest:
         return Picks.of(weights, weights, self._points, MOST_REASONS)
 
 
-def oddities(points: Points, verdicts: Verdicts) -> Picks:
-    """What stands out. An unknown case in which nothing clearly does gets whatever is outside its range."""
+def oddities(points: Points, verdicts: Verdicts, ranges: Floats) -> Picks:
+    """What stands out. An unknown case in which nothing clearly does gets whatever is outside its range.
+
+    A value beyond the ``ranges`` (concepts, 2, dimensions) of every concept counts for more. It may well be
+    what drove the case to a concept that its other values do not fit.
+    """
     clear = verdicts.oddities > 1
     diffuse = (verdicts.status == UNKNOWN) & ~clear.any(axis=1)
     merits = np.where(clear | diffuse[:, None], verdicts.oddities, 0)
-    return Picks.of(merits, verdicts.oddities, points, MOST_ODDITIES)
+    low, high = np.fmin.reduce(ranges[:, 0]), np.fmax.reduce(ranges[:, 1])
+    straight = [not isinstance(d, Category | Circular) for d in points.space.dimensions]
+    rows, at = np.nonzero(clear & straight & (high > low))
+    values = points.values[rows, at]
+    with np.errstate(over="ignore"):
+        beyond = np.maximum(low[at] - values, values - high[at]) / (high - low)[at]
+        merits[rows, at] *= (1 + np.maximum(beyond, 0)) ** 2
+    return Picks.of(merits, merits, points, MOST_ODDITIES)
 
 
 def _strangeness(concept: Concept, points: Points) -> Floats:

@@ -1,6 +1,5 @@
 """How the values of one dimension are put into words."""
 
-import math
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -10,7 +9,7 @@ import numpy as np
 
 from conceptspace.concepts import Concept
 from conceptspace.fuzzy import LinguisticVariable
-from conceptspace.language.amounts import DIGITS, digits_apart, number, span, with_unit
+from conceptspace.language.amounts import DIGITS, NEAR, digits_apart, number, span, with_unit
 from conceptspace.language.grades import crossings, partition, usual_sample
 from conceptspace.language.headers import adjectives, comparative
 from conceptspace.language.vocabulary import Vocabulary
@@ -90,14 +89,11 @@ class Scale:
 
     def labelled(self, amount: str) -> str:
         """The name, then the amount: ``length 45 mm``, ``legs = 4``."""
-        bare = self.is_plain and not (self.unit or self.is_date or amount[0] == "“")
+        bare = self.is_plain and not (self.unit or self.is_date or self.is_circular or amount[0] == "“")
         return f"{self.name}{' = ' if bare or self.name[-1].isdigit() else ' '}{amount}"
 
     def span(self, low: float, high: float, digits: int | None = None, unit: bool = True) -> str:
         """A range. On a circular dimension it may pass through zero, as 350–10 does."""
-        if math.isinf(low) or math.isinf(high):
-            word, end = ("at most", high) if math.isinf(low) else ("at least", low)
-            return f"{word} {self.span(end, end, digits, unit)}"
         if self.is_date:
             return span(self.amount(low), self.amount(high))
         ends = (number(self.wrapped(end), digits or self.digits) for end in (low, high))
@@ -105,10 +101,13 @@ class Scale:
 
     def digits_between(self, value: float, *ends: float) -> int:
         """Digits at which ``value`` stays on its own side of each end."""
-        others = [self.wrapped(end) for end in ends if math.isfinite(end)]
         if isinstance(self.dimension, Circular):
-            others.append(self.dimension.period)
-        return max((digits_apart(value, end, least=self.digits) for end in others), default=self.digits)
+            ends = (*map(self.wrapped, ends), self.dimension.period)
+        digits = self.digits
+        for end in ends:
+            if abs(end - value) <= NEAR * abs(value):
+                digits = digits_apart(value, end, least=digits)
+        return digits
 
     def side(self, value: float, low: float, high: float) -> int:
         """-1 below a range, 1 above it, and 0 within it or if it is not known."""

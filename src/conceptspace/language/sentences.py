@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 
 from conceptspace._typing import Bools, Floats, Ints
-from conceptspace.language.amounts import rounded
-from conceptspace.language.grammar import listed
+from conceptspace.language.amounts import NEAR, rounded
+from conceptspace.language.grammar import listed, stopped
 from conceptspace.language.phrases import Phrases
 from conceptspace.language.reasons import MOST_REASONS, Contest, Picks
 from conceptspace.language.verdicts import AMBIGUOUS, TYPICAL, UNUSUAL, Verdicts
@@ -45,12 +45,12 @@ def write_sentences(
             text = f"{opening or f'Between {name(k)} and {name(other)}'}: {balance}"
         else:
             clear = but.strength[row, 0] > 1 or phrases.concepts[k].usual is None
-            text = f"{opening or 'Like nothing known'}. {_nearest(name(k), odd[row], clear)}"
-        sentences.append(text + ".")
+            text = f"{stopped(opening or 'Like nothing known')} {_nearest(name(k), odd[row], clear)}"
+        sentences.append(text)
     _mention_blanks(phrases, sentences, contest.blanks())
     for row in np.flatnonzero(np.isnan(points.values).all(axis=1)).tolist():
         sentences[row] = "Nothing was measured."
-    return sentences
+    return list(map(stopped, sentences))
 
 
 def _facts(
@@ -83,7 +83,7 @@ def _departures(phrases: Phrases, points: Points, but: Picks, nearest: Ints) -> 
     concepts = np.broadcast_to(nearest[:, None], at.shape)
     shown, ends = _shown(phrases, at, values), phrases.ranges[concepts, :, at]
     # A value that rounds to about the end of the range keeps its digits, so that the two can be told apart.
-    near = (np.abs(ends - values[..., None]) <= 0.02 * np.abs(values[..., None])).any(axis=2)
+    near = (np.abs(ends - values[..., None]) <= NEAR * np.abs(values[..., None])).any(axis=2)
     return _each(phrase, concepts, at, np.where(near, values, shown)).tolist()
 
 
@@ -138,7 +138,8 @@ def _balance(first: str, second: str, pros: list[str], cons: list[str], odd: str
         text = "both fit about equally well"
     if not odd:
         return text
-    return f"{text}. It is also unusual for {first}, {odd if odd.startswith('with ') else f'being {odd}'}"
+    how = odd if odd.startswith("with ") else f"being {odd}"
+    return f"{stopped(text)} It is also unusual for {first}, {how}"
 
 
 def _nearest(name: str, departures: list[str], clear: bool) -> str:
@@ -154,4 +155,4 @@ def _mention_blanks(phrases: Phrases, sentences: list[str], blanks: Picks) -> No
         names = [phrases.scale(at).name for at in blanks.at[row].tolist() if at >= 0]
         if names := [name for name in names if f"{name} not measured" not in sentences[row]]:
             verb = "was" if len(names) == 1 else "were"
-            sentences[row] = f"{sentences[row][:-1]}; {listed(names)} {verb} not measured."
+            sentences[row] = f"{sentences[row]}; {listed(names)} {verb} not measured"

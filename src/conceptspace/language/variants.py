@@ -1,5 +1,6 @@
 """Finding whether a concept's masses fall into two clear groups."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -54,7 +55,10 @@ def variants_of(concept: Concept) -> list[Variant]:
         for column in clearest:
             at = int(owners[columns[column]])
             middle = np.quantile(places[side, column], 0.5, weights=weights[side], method="inverted_cdf")
-            middles[at] = float(space.dimensions[at].value_at(np.array([[middle]]))[0])
+            spots = np.array([[middle], [places[:, column].min()], [places[:, column].max()]])
+            value, least, most = space.dimensions[at].value_at(spots).tolist()
+            # Masses are kept in single precision, which must not turn 0 into 2e-9.
+            middles[at] = round(value, 4 - math.floor(math.log10(max(most - least, 1e-300))))
         variants.append(Variant(float(weights[side].sum()), middles))
     return sorted(variants, key=lambda variant: -variant.share) if clearest else []
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from conceptspace.concepts import Label
 from conceptspace.language.evidence import Evidence, Reader
-from conceptspace.language.grammar import listed
+from conceptspace.language.grammar import listed, stopped
 from conceptspace.language.phrases import Phrases
 from conceptspace.language.reasons import MOST_REASONS, Contest, Picks
 from conceptspace.language.verdicts import UNKNOWN
@@ -52,7 +52,7 @@ def contrasts(model: "ConceptModel", points: Points, k: int) -> list[Contrast]:
     for row, nearest in enumerate(verdicts.nearest.tolist()):
         label = None if verdicts.status[row] == UNKNOWN else model.concepts[nearest].name
         if label is not None and nearest == k:
-            results.append(Contrast(concept.name, label, (), (), f"It is classified as {name}."))
+            results.append(Contrast(concept.name, label, (), (), stopped(f"It is classified as {name}")))
             continue
         case = points[row : row + 1]
         changed = None if np.isnan(case.values).all() else Search(model, case, k).run()
@@ -60,7 +60,7 @@ def contrasts(model: "ConceptModel", points: Points, k: int) -> list[Contrast]:
         sentence = f"Not {name}" + (
             ", nor anything known" if label is None else f" but {phrases.concept(nearest)}"
         )
-        sentence += f". Against {name}: {objections}." if objections else "."
+        sentence = stopped(sentence) + (f" Against {name}: {objections}." if objections else "")
         changes = None
         if changed is not None:
             blame = concept.shares(case)[0]
@@ -94,13 +94,15 @@ def _objection(phrases: Phrases, case: Points, k: int, at: int) -> str:
     low, high = phrases.ranges[k, :, at].tolist()
     digits = None if scale.is_category else scale.digits_between(value, low, high)
     fact = scale.labelled(phrases.cell(case, 0, at, digits))
-    if low != low:
+    if scale.is_category and (frequency := phrases.frequency(k, at, value)):
+        return f"{fact} ({frequency})"
+    if not (usually := phrases.usual(k, at, digits, unit=False)):
         return fact
-    if scale.is_category:
-        return f"{fact} ({phrases.frequency(k, at, value)})"
-    if usual is not None and not scale.side(value, low, high):
+    if usual is not None and phrases.concepts[k].n_examples and not scale.side(value, low, high):
+        if abs(value - usual.middle[at]) <= 0.05 * (high - low):
+            return f"{fact} (given the other values)"
         return f"{fact} (median {scale.span(usual.middle[at], usual.middle[at], unit=False)})"
-    return f"{fact} (usually {phrases.usual(k, at, digits, unit=False)})"
+    return f"{fact} (usually {usually})"
 
 
 def _change(phrases: Phrases, case: Points, changed: Points, at: int) -> Change:

@@ -123,7 +123,7 @@ class ConceptModel(Record, frozen=True):
         guide = Guide(self.phrases, None if held_out is None else held_out.counts)
         if concept is not None:
             return guide.entry(self.index(concept))
-        entries = [guide.entry(k) for k in range(len(self))]
+        entries = [*map(guide.entry, range(len(self))), guide.domains()]
         # A decision rule that can be read as a list of rules adds them.
         if rules := getattr(self.decision, "rules", None):
             entries.append(rules(self.phrases))
