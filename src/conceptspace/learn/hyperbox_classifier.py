@@ -192,8 +192,15 @@ class HyperboxClassifier(BoxEstimator, ConceptClassifierBase):
         known = learnt[learnt.labels != UNLABELLED]
         chosen = {"theta": learner.theta}
         decision = NearestBox(self._sharpness, by_count=learner.by_count)
-        self._finish(sample, concepts, "hyperbox", rng, decision, chosen, stored_rows=known.n_points)
-        counted = (c.replace(n_examples=n) for c, n in zip(self.model_, memory.totals.tolist(), strict=True))
-        self.model_ = self.model_.replace(concepts=tuple(counted))
+        self._finish(
+            sample,
+            concepts,
+            "hyperbox",
+            rng,
+            decision,
+            chosen,
+            stored_rows=known.n_points,
+            counts=memory.totals,
+        )
         self._learnt, self._memory = learnt, memory
         self.theta_, self.n_boxes_ = learner.theta, len(known)
