@@ -12,6 +12,7 @@ _HOMES = {
     "DomainSpace": "learn.domains.view",
     "Evidence": "language.explanation",
     "Explanation": "language.explanation",
+    "Explanations": "language.explanation",
     "FuzzyCMeans": "learn.cmeans",
     "FuzzyNumber": "fuzzy",
     "HyperboxClassifier": "learn.hyperbox_classifier",
@@ -20,10 +21,13 @@ _HOMES = {
     "LogicTensorClassifier": "learn.logic_tensor",
     "PotentialClassifier": "learn.potential",
     "Region": "regions",
+    "Relations": "model.relations",
     "SeriesQualities": "learn.series_qualities",
     "Space": "space",
     "Vocabulary": "language.vocabulary",
     "load": "model",
+    "write_concept": "concepts",
+    "write_space": "concepts",
 }
 
 __all__ = sorted(_HOMES)
@@ -32,6 +36,8 @@ __all__ = sorted(_HOMES)
 def __getattr__(name: str) -> Any:
     if name == "fuzzy":
         return importlib.import_module(f"{__name__}.fuzzy")
+    if name == "plot":
+        return importlib.import_module(f"{__name__}.report.plot")
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)

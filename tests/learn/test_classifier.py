@@ -188,3 +188,12 @@ def test_updating_recalls_the_usual_values(leaves):
     for recalled, whole in zip(updated.model_, cs.ConceptClassifier().fit(table, labels).model_, strict=True):
         np.testing.assert_allclose(recalled.usual.high, whole.usual.high, rtol=1e-6)
         np.testing.assert_allclose(recalled.usual.frequencies[1], whole.usual.frequencies[1])
+
+
+def test_blanks_do_not_make_an_ordinary_case_unknown():
+    rng = np.random.default_rng(0)
+    y = rng.integers(0, 3, 900)
+    X = rng.normal(size=(900, 6)) + 20 * rng.normal(size=(3, 6))[y]
+    learner = cs.ConceptClassifier().fit(X[:600], y[:600])
+    X[600:, 2:] = np.nan
+    assert np.mean([e.status == "unknown" for e in learner.explain(X[600:])]) < 0.03

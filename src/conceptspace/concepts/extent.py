@@ -1,12 +1,15 @@
 """How far a case lies from a concept when every dimension counts, salient or not."""
 
+from functools import cached_property
+
 import numpy as np
 
 from conceptspace._compute import kernel, kernel_array
 from conceptspace._record import Record, require, require_array, require_indices, require_positive
 from conceptspace._typing import Floats
 from conceptspace.regions.attraction import squared_distances
-from conceptspace.space import Space
+from conceptspace.space import Points, Space
+from conceptspace.space.space import Filling
 
 #: The membership of a case at the concept's reach.
 EDGE_MEMBERSHIP = 0.05
@@ -33,12 +36,23 @@ class Extent(Record, frozen=True):
         require_array(self.spread, (space.n_axes,), "extent's spreads")
         require_indices(self.axes, space.n_axes, "extent's axes")
         require_array(self.whitening, self.axes.shape * 2, "extent's weights")
+        require((self.whitening.diagonal() > 0).all(), "The extent's own weights must be positive.")
         require((self.spread > 0).all(), "The extent's spreads must be positive.")
         require_positive(self.reach, "reach")
         require_positive(self.steepness, "steepness")
 
-    def remoteness(self, filled: Floats, anchors: Floats | None = None) -> Floats:
-        """Distance over reach of points (rows, axes). ``anchors`` are (masses, self.axes)."""
+    @cached_property
+    def _filling(self) -> Filling:
+        return Filling.of(self.centre.astype(float), self.axes, self.whitening.T @ self.whitening)
+
+    def remoteness(self, points: Points, anchors: Floats | None = None) -> Floats:
+        """Distance over reach: (rows,). ``anchors`` are (masses, self.axes)."""
+        # A blank takes the value that suits this concept best, so that not measuring is never novel.
+        coordinates, marks = points.coordinates, slice(points.space.starts[-1], None)
+        if points.space.marked:
+            coordinates = coordinates.copy()
+            coordinates[:, marks][coordinates[:, marks] > 0] = np.nan
+        filled = self._filling(coordinates)
         centre = self.centre[self.axes].astype(float)
         whitened = (filled[:, self.axes] - centre) @ self.whitening.T
         squares = np.einsum("ra,ra->r", whitened, whitened)

@@ -78,7 +78,9 @@ class Contest:
     def reasons(self, side: int = 1) -> Picks:
         """The strongest pulls towards the winner or, with ``side`` of -1, towards the rival."""
         pulls, sensible = side * self.pulls, side * self._likeness > 0
-        merits = np.where(sensible, pulls, pulls * ~self._blank / _PREFERENCE) - _LEAST_PULL
+        # The winner's reasons must account for its win. The rival's are told only if they make sense.
+        admitted = ~self._blank & ((side > 0) | (self._likeness == 0))
+        merits = np.where(sensible, pulls, pulls * admitted / _PREFERENCE) - _LEAST_PULL
         return Picks.of(merits, pulls, self._points, MOST_REASONS, _LEAST_SHARE)
 
     def blanks(self) -> Picks:

@@ -52,7 +52,7 @@ def starter_file(phrases: Phrases) -> str:
             {str(concept.name): phrases.concept(k) for k, concept in enumerate(phrases.concepts)},
         ),
     ]
-    lines = ["# Words change sentences, and never a verdict. Remove a # to use that line.", ""]
+    lines = ["# Words change how the model speaks. Remove a # to use that line.", ""]
     lines += ['# What a case is, such as "leaf".', f"noun = {_value(words.noun)}"]
     for section, purpose, given, suggested in sections:
         lines += ["", f"[{section}]", f"# {purpose}", *_pairs(given.items())]

@@ -27,7 +27,7 @@ _BY_DIMENSION = ("names", "units", "terms", "cuts", "comparatives", "values")
 class Vocabulary(Record, frozen=True):
     """Words for a model's dimensions, by column name. Whatever is left out is taken from the headers.
 
-    The fields are also the keys of a words file. Words change sentences, and never a verdict.
+    The fields are also the keys of a words file. They change how a model speaks.
     """
 
     #: What a case is: "A typical oak leaf".

@@ -122,7 +122,7 @@ def _held_out(
             anchors = _without(
                 own.positions, *(part.points.filled[part.labels == k][:, axes] for part in (checked, rest))
             )
-        distances[rows] = extents[k].remoteness(shown.points.filled[rows], anchors)
+        distances[rows] = extents[k].remoteness(shown.points[rows], anchors)
         oddities[rows] = usuals[k].oddities(shown.points[rows]).max(axis=1)
     return shown.labels, distances, oddities
 

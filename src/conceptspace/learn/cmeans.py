@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from numbers import Integral, Real
 from typing import Any, Self, cast
 
@@ -12,7 +12,7 @@ from sklearn.exceptions import ConvergenceWarning
 from conceptspace._compute import serial_blas
 from conceptspace._progress import report
 from conceptspace._record import require
-from conceptspace._typing import Floats, Table
+from conceptspace._typing import Bools, Floats, Table
 from conceptspace.concepts import Concept
 from conceptspace.learn.clusterer import ConceptClustererBase
 from conceptspace.learn.clustering.granules import Granules, granules
@@ -24,9 +24,9 @@ from conceptspace.learn.clustering.seeding import random_seeds, spread_seeds
 from conceptspace.learn.clustering.sums import Objective
 from conceptspace.learn.clustering.validity import Validity, separation
 from conceptspace.model.decisions.cmeans import MAX_M, RelativeNearness, placed_centres
-from conceptspace.model.model import MAX_CONCEPTS
 from conceptspace.regions.centre import Centre, Norm, complete
 from conceptspace.space import Points
+from conceptspace.space.limits import MAX_CONCEPTS
 
 _SEEDERS: dict[str, Seeder] = {"k-means++": spread_seeds, "random": random_seeds}
 _SAMPLE_ROWS = 3_000
@@ -61,8 +61,8 @@ class FuzzyCMeans(ConceptClustererBase):
     ----------
     cluster_centers_
         (clusters, dimensions) in the user's units. A category is its position among the dimension's.
-    labels_, is_noise_
-        Each row's nearest cluster, and whether the noise cluster is nearer still: (rows,).
+    labels_, is_noise_, n_noise_
+        Each row's nearest cluster, whether the noise cluster is nearer still, and for how many it is.
     n_clusters_, m_, noise_distance_, silhouettes_
         What was given or chosen, and the silhouette of each count that was tried.
     objective_, validity_
@@ -106,6 +106,10 @@ class FuzzyCMeans(ConceptClustererBase):
 
     def fit(self, X: Table, y: Any = None, sample_weight: Any = None) -> Self:
         """Find clusters among the rows. ``y`` is ignored."""
+        return self._fit(X, sample_weight, Rows)
+
+    def _fit(self, X: Table, sample_weight: Any, all_rows: Callable[..., Rows]) -> Self:
+        """``all_rows`` takes the arguments of ``Rows``, and may pass over more rows than ``X`` holds."""
         self._check_parameters()
         rng = self._rng()
         with serial_blas():
@@ -114,7 +118,7 @@ class FuzzyCMeans(ConceptClustererBase):
             few = points[drawn]
             norm, unit = learn_norm(few, drawn_weights, self.metric, self.scale, robust=bool(self.noise))
             rows, sample = (
-                Rows(points, weights, norm, self.n_jobs),
+                all_rows(points, weights, norm, self.n_jobs),
                 Sample(norm.block(few).places, drawn_weights),
             )
             start = None if isinstance(self.init, str) else self._start(points, norm)
@@ -127,7 +131,7 @@ class FuzzyCMeans(ConceptClustererBase):
             self.silhouettes_ = {} if count else search.silhouettes(objective)
             count = count or max(self.silhouettes_, key=self.silhouettes_.__getitem__, default=1)
             report(f"Finding {count} clusters")
-            whole = len(drawn) == np.count_nonzero(weights)
+            whole = len(drawn) == len(rows)
             run = search.final_run(rows.sums, count, objective, self.noise is True, whole)
             self._tell_of_problems(sample, run, few)
             self._keep(run, rows, points, weights, norm, unit, rng)
@@ -146,6 +150,10 @@ class FuzzyCMeans(ConceptClustererBase):
         """Each cluster's box of degrees above ``level``, with its deformation and its coverage of ``X``."""
         points = self._points(X)
         return granules(self.model_, points, level, self.n_jobs)
+
+    def _in_noise(self, X: Table) -> Bools:
+        degrees = self.degrees(X)
+        return 1 - degrees.sum(axis=1) > degrees.max(axis=1)
 
     def _check_parameters(self) -> None:
         counts = {"max_iter": self.max_iter, "n_init": self.n_init}
@@ -221,7 +229,7 @@ class FuzzyCMeans(ConceptClustererBase):
         self.cluster_centers_, self.m_ = points.space.decode(positions), objective.m
         self.objective_, self.validity_ = totals[1] * gap_unit, Validity.of(totals, centres, norm.tchebyschev)
         self.objective_history_, self.shift_history_ = run.objectives * gap_unit, run.shifts
-        self.n_iter_ = len(run.shifts)
+        self.n_iter_, self.n_noise_ = len(run.shifts), int(self.is_noise_[weights > 0].sum())
         noise = objective.noise if self.noise else None
         self.noise_distance_ = noise and (noise * gap_unit) ** (1 if norm.tchebyschev else 0.5)
         chosen = {"m": self.m_, "noise": self.noise_distance_ or False}

@@ -18,8 +18,8 @@ from conceptspace.learn.hyperbox.growth import UNLABELLED
 from conceptspace.learn.hyperbox.methods import CLUSTERING, Labelled, Learner, require_number
 from conceptspace.learn.hyperbox.reading import BoxEstimator
 from conceptspace.model.decisions.nearest_box import NearestBox
-from conceptspace.model.model import MAX_CONCEPTS
 from conceptspace.regions.hyperbox_geometry import as_boxes, pick
+from conceptspace.space.limits import MAX_CONCEPTS
 
 _CALIBRATING_ROWS = 1_000
 

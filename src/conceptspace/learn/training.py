@@ -9,9 +9,9 @@ from sklearn.utils import column_or_1d
 from conceptspace._typing import Bools, Floats, Ints
 from conceptspace.concepts import Label
 from conceptspace.errors import InputError
-from conceptspace.model.model import MAX_CONCEPTS
 from conceptspace.space import Points, Space
 from conceptspace.space.columns import is_blank
+from conceptspace.space.limits import MAX_CONCEPTS
 
 N_FOLDS = 4
 _MOST_CELLS = 50_000_000
@@ -62,7 +62,7 @@ class Training:
         return splits
 
     def sample(self, most: int, rng: np.random.Generator) -> "Training":
-        """At most about ``most`` rows, or fewer if very wide. Rare concepts are kept whole, by less weight."""
+        """At most about ``most`` rows, or fewer if very wide. Rare concepts stay whole, with less weight."""
         most = min(most, max(_MOST_CELLS // self.space.n_axes, 2_000))
         if len(self) <= most:
             return self

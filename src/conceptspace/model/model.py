@@ -24,11 +24,10 @@ from conceptspace.model.provenance import Provenance
 from conceptspace.regions.base import Scorer
 from conceptspace.space import Points, Space
 from conceptspace.space.columns import cell_text
+from conceptspace.space.limits import MAX_CONCEPTS
 from conceptspace.space.text import find_name
 
 Result = TypeVar("Result")
-
-MAX_CONCEPTS = 2_000
 
 
 class ConceptModel(Record, frozen=True):
@@ -46,7 +45,7 @@ class ConceptModel(Record, frozen=True):
     novelty_limit: float = 1.0
     words: Vocabulary = Vocabulary()
     provenance: Provenance = Provenance()
-    #: By kind of input ("table", "audio", "series"), the settings that turned it into columns.
+    #: By kind of input ("table" or "audio"), the settings that turned it into columns.
     inputs: dict[str, Any] = {}  # noqa: RUF012
 
     def __post_init__(self) -> None:
@@ -123,10 +122,7 @@ class ConceptModel(Record, frozen=True):
         guide = Guide(self.phrases, None if held_out is None else held_out.counts)
         if concept is not None:
             return guide.entry(self.index(concept))
-        entries = [*map(guide.entry, range(len(self))), guide.domains()]
-        # A decision rule that can be read as a list of rules adds them.
-        if rules := getattr(self.decision, "rules", None):
-            entries.append(rules(self.phrases))
+        entries = [*map(guide.entry, range(len(self))), guide.domains(), self.decision.rules(self.phrases)]
         return "\n\n".join(filter(None, entries))
 
     def with_words(self, words: Any = None, **sections: Any) -> "ConceptModel":
@@ -158,9 +154,7 @@ class ConceptModel(Record, frozen=True):
 
     def _findings(self, points: Points) -> Findings:
         verdicts = self.verdicts(points)
-        # A decision rule may open some rows' sentences in its own way.
-        opens = getattr(self.decision, "openings", None)
-        openings = opens(self.concepts, self.phrases, points, verdicts) if opens else {}
+        openings = self.decision.openings(self.concepts, self.phrases, points, verdicts)
         return Findings(self.phrases, points, verdicts, openings)
 
     def save(self, path: str | os.PathLike[str]) -> None:

@@ -11,14 +11,13 @@ from conceptspace.errors import InputError
 from conceptspace.fuzzy import FuzzyNumber
 from conceptspace.space.columns import Column, Columns, cell_text
 from conceptspace.space.dimensions import MAX_FUZZY_LEVELS, Category, Circular, Dimension, Fuzzy, Linear
+from conceptspace.space.limits import check_categories, check_width
 from conceptspace.space.space import Filling, Points, Space
 from conceptspace.space.text import find_name, fold, names_its_rows
 
 #: ``robust`` is halfway between a z-score and a rank; ``range`` maps the extremes to 0 and 1.
 Scaling: TypeAlias = Literal["robust", "standard", "range", "none"]
 
-MAX_COLUMNS = 25_000
-MAX_CATEGORIES = 2_000
 MAX_CATEGORY_AXES = 64
 _MAX_LINKED_AXES = 256
 _SAMPLE_ROWS = 20_000
@@ -35,8 +34,7 @@ def learn_space(
 
     ``circular`` gives the period of each circular column, by name or position.
     """
-    if len(columns.names) > MAX_COLUMNS:
-        raise InputError(f"The table has {len(columns.names):,} columns, and the limit is {MAX_COLUMNS:,}.")
+    check_width(len(columns.names))
     periods = _periods(circular or {}, columns.names)
     chosen = slice(None) if rows is None or rows.all() else rows
     dimensions, skipped, notes = [], [], []
@@ -82,9 +80,9 @@ def learn_filling(coordinates: Floats) -> Filling:
     # Pairwise estimates can disagree, and how far the least eigenvalue falls below zero shows by how much.
     ridge = 0.02 + len(linked) / len(coordinates) - min(levels[0], 0)
     precision = directions / (np.maximum(levels, 0) + ridge) @ directions.T
-    regression = np.eye(len(linked)) - precision / np.diag(precision)[:, None]
-    varies = spread > 1e-6
-    return Filling(centre, linked, regression * spread[:, None] / spread * varies)
+    # A constant axis must say nothing about the others, however far from it a case lies.
+    coupled = np.outer(spread > 1e-6, spread > 1e-6) | np.eye(len(linked), dtype=bool)
+    return Filling.of(centre, linked, precision * coupled / spread / spread[:, None])
 
 
 def _periods(circular: Mapping[str | int, float], names: list[str]) -> dict[str, float]:
@@ -170,10 +168,7 @@ def _category(column: Column, rows: slice | Bools, scaling: Scaling) -> Category
     counts = np.array([written.total() for written in ranked])
     if names_its_rows(counts):
         return "nearly every row has its own text, as ids and comments do"
-    if len(counts) > MAX_CATEGORIES:
-        raise InputError(
-            f"{column.name!r} has {len(counts):,} categories, and the limit is {MAX_CATEGORIES:,}."
-        )
+    check_categories(column.name, len(counts))
     common = (counts >= min(3, counts.sum() // 50)).sum() if scaling == "robust" else len(counts)
     n_axes = 1 if len(counts) <= 2 else int(np.clip(common, 1, MAX_CATEGORY_AXES))
     # Two categories then lie as far apart as two values of a number that are one deviation either side.

@@ -34,6 +34,11 @@ class Filling(Record, frozen=True):
         require(len(set(self.linked.tolist())) == len(self.linked), "An axis is linked twice.")
         require_array(self.regression, (len(self.linked),) * 2, "regressions")
 
+    @classmethod
+    def of(cls, centre: Floats, linked: Ints, precision: Floats) -> "Filling":
+        """From the inverse covariance of the linked axes."""
+        return cls(centre, linked, np.eye(len(linked)) - precision / precision.diagonal()[:, None])
+
     @cached_property
     def _slots(self) -> Ints:
         slots = np.full(len(self.centre), -1, dtype=np.int64)

@@ -13,9 +13,10 @@ from typing import TextIO
 import polars as pl
 
 from conceptspace.errors import InputError
+from conceptspace.space.limits import check_width
 from conceptspace.tables.encoding import choose_encoding, open_text
 from conceptspace.tables.layout import HEAD_ROWS, Grid, Header, find_table
-from conceptspace.tables.options import MAX_LINE_CHARACTERS, ReadOptions, check_width
+from conceptspace.tables.options import MAX_LINE_CHARACTERS, ReadOptions
 
 BLOCK_CHARACTERS = 4_000_000
 

@@ -8,12 +8,13 @@ from pathlib import Path
 import polars as pl
 
 from conceptspace.errors import InputError
+from conceptspace.space.limits import check_categories
 from conceptspace.tables import screening, words
 from conceptspace.tables.cells import CellReader, Column
 from conceptspace.tables.kinds import choose_kind, literal_blanks
 from conceptspace.tables.labels import check_labels, tidy_labels
 from conceptspace.tables.layout import Header
-from conceptspace.tables.options import MAX_CATEGORIES, Conventions, Kind, ReadOptions
+from conceptspace.tables.options import Conventions, Kind, ReadOptions
 from conceptspace.tables.report import ColumnReport, Role, listing, lookalike_notes, report_column, stray_note
 from conceptspace.tables.rows import row_ids, rows_to_learn
 from conceptspace.tables.source import match_columns, open_table, plain_errors
@@ -181,8 +182,8 @@ def _screen(
     for name, column in candidates.items():
         saved_index = name in header.unnamed and len(header.unnamed) < len(header.names)
         if name in keep and column.values.count():
-            if column.kind == "category" and (count := column.values.n_unique()) > MAX_CATEGORIES:
-                raise InputError(f"{name!r} has {count:,} categories, and the limit is {MAX_CATEGORIES:,}.")
+            if column.kind == "category":
+                check_categories(name, column.values.n_unique())
         elif reason := screening.reason_to_leave_out(column, labels, saved_index):
             reasons[name] = reason
     if len(candidates) == 1 and set(reasons.values()) <= {screening.COUNTER, screening.RECODES}:

@@ -3,8 +3,8 @@
 import polars as pl
 
 from conceptspace.errors import InputError
+from conceptspace.space.limits import MAX_CONCEPTS
 from conceptspace.tables import words
-from conceptspace.tables.options import MAX_CONCEPTS
 
 
 def tidy_labels(text: pl.Series, notes: list[str]) -> pl.Series:

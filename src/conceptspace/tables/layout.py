@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import polars as pl
 
 from conceptspace.errors import InputError
+from conceptspace.space.limits import check_width
 from conceptspace.space.text import fold
 from conceptspace.tables.numbers import UNITS
-from conceptspace.tables.options import check_width
 
 #: How many rows are searched for the column names.
 HEAD_ROWS = 200

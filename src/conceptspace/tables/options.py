@@ -7,9 +7,6 @@ from conceptspace.errors import InputError
 
 Kind: TypeAlias = Literal["number", "category", "boolean", "date"]
 
-MAX_COLUMNS = 25_000
-MAX_CONCEPTS = 2_000
-MAX_CATEGORIES = 2_000
 MAX_LINE_CHARACTERS = 4_000_000
 MAX_SHEET_CELLS = 50_000_000
 MAX_WORKBOOK_BYTES = 1_000_000_000
@@ -70,9 +67,3 @@ class Conventions:
     literal: dict[str, tuple[str, ...]] = field(default_factory=dict)
     #: By column, the unit that was typed beside its numbers.
     units: dict[str, str] = field(default_factory=dict)
-
-
-def check_width(columns: int) -> None:
-    """Refuse a table with too many columns."""
-    if columns > MAX_COLUMNS:
-        raise InputError(f"The table has {columns:,} columns, and the limit is {MAX_COLUMNS:,}.")

@@ -7,9 +7,10 @@ from typing import Literal, TypeAlias
 
 import polars as pl
 
+from conceptspace.space.limits import MAX_CATEGORIES
 from conceptspace.space.text import fold
 from conceptspace.tables.cells import Column
-from conceptspace.tables.options import MAX_CATEGORIES, Kind
+from conceptspace.tables.options import Kind
 
 Role: TypeAlias = Literal["used", "label", "id", "group", "ignored", "left out"]
 

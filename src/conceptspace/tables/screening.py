@@ -5,10 +5,10 @@ import re
 import numpy as np
 import polars as pl
 
+from conceptspace.space.limits import MAX_CATEGORIES
 from conceptspace.space.text import names_its_rows
 from conceptspace.tables.cells import Column
 from conceptspace.tables.kinds import named_as_id
-from conceptspace.tables.options import MAX_CATEGORIES
 
 COUNTER = "it counts the rows"
 RECODES = "it is the label under other names"

@@ -11,9 +11,10 @@ import fastexcel
 import polars as pl
 
 from conceptspace.errors import InputError
+from conceptspace.space.limits import check_width
 from conceptspace.space.text import find_name, fold
 from conceptspace.tables.layout import HEAD_ROWS, Grid, Header, find_table
-from conceptspace.tables.options import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES, ReadOptions, check_width
+from conceptspace.tables.options import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES, ReadOptions
 from conceptspace.tables.rows import without_empty_rows
 
 

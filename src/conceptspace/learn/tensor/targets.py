@@ -12,9 +12,9 @@ from conceptspace._typing import Bools, Floats, Ints
 from conceptspace.concepts import Label
 from conceptspace.errors import InputError
 from conceptspace.learn.training import Training, assign_folds, checked_weights, encode_groups, encode_labels
-from conceptspace.model.model import MAX_CONCEPTS
 from conceptspace.space import Points
 from conceptspace.space.columns import Columns, as_frame, is_blank
+from conceptspace.space.limits import MAX_CONCEPTS
 
 
 @dataclass(frozen=True)

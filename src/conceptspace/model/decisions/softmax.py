@@ -8,6 +8,8 @@ from conceptspace._record import Record, require, require_positive
 from conceptspace._typing import Bools, Floats, Ints
 from conceptspace.concepts import Concept
 from conceptspace.concepts.concept import concept_scorer
+from conceptspace.language.phrases import Phrases
+from conceptspace.language.verdicts import Verdicts
 from conceptspace.regions.base import Scorer
 from conceptspace.space import Points
 
@@ -37,3 +39,13 @@ class Decision(Record, tag="softmax", frozen=True):
         order = np.argsort(-scores, axis=1, kind="stable")[:, :2]
         best, second = np.take_along_axis(scores, order, axis=1).T
         return order[:, 1], self.sharpness * (second - best) >= np.log(self.closeness)
+
+    def openings(
+        self, concepts: Sequence[Concept], phrases: Phrases, points: Points, verdicts: Verdicts
+    ) -> dict[int, str]:
+        """By row, a beginning for the sentence where this rule has more to say than the status does."""
+        return {}
+
+    def rules(self, phrases: Phrases) -> str:
+        """The model as a list of rules, if it can be read as one."""
+        return ""

@@ -1,0 +1,17 @@
+"""The sizes past which a table is refused."""
+
+from conceptspace._record import require
+
+MAX_COLUMNS = 25_000
+MAX_CONCEPTS = 2_000
+MAX_CATEGORIES = 2_000
+
+
+def check_width(columns: int) -> None:
+    require(columns <= MAX_COLUMNS, f"The table has {columns:,} columns, and the limit is {MAX_COLUMNS:,}.")
+
+
+def check_categories(name: str, count: int) -> None:
+    require(
+        count <= MAX_CATEGORIES, f"{name!r} has {count:,} categories, and the limit is {MAX_CATEGORIES:,}."
+    )
