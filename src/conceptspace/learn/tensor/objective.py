@@ -35,7 +35,8 @@ class Objective:
         self._rows = [slice(at, at + _BLOCK_ROWS) for at in range(0, inputs.shape[1], _BLOCK_ROWS)]
         self._blocks = [np.ascontiguousarray(inputs[:, rows]) for rows in self._rows]
         self._parameters = shape.parameters | {
-            "sharpness": Parameter(np.log([shape.sharpness]), 0.5 * contest),
+            # Held tightly: a large sharpness would let tiny, cheap changes of shape fit any labels.
+            "sharpness": Parameter(np.log([shape.sharpness]), 0.1 * contest),
             "bias": Parameter(np.zeros((len(labels.positive), 1)), 1.0 * contest),
         }
         starts, spreads = zip(*self._parameters.values(), strict=True)
