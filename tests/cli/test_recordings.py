@@ -154,11 +154,11 @@ def test_settings_and_background_are_kept_in_the_model(run, chirps, tmp_path):
     write(tmp_path / "night/b.wav", scene(3, calls[:1]))
     run("scan", "m.json", "night", "-o", "out.csv", "--gap", 0)
     found = [
-        (row["file"], row["start"][:3], row["label"])
+        (row["file"], row["start"] and round(float(row["start"]), 1), row["label"])
         for row in rows()
         if not 6 < float(row["start"] or 0) < 9
     ]
-    assert found == [("a.wav", "4.0", "rising"), ("a.wav", "10.", ""), ("b.wav", "", "")]
+    assert found == [("a.wav", 4, "rising"), ("a.wav", 10, ""), ("b.wav", "", "")]
     assert all(float(row["high_hz"] or 0) <= 6_050 for row in rows())
     assert rows()[-1]["reason"] == "Nothing heard but background sounds."
 

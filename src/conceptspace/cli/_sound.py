@@ -22,7 +22,7 @@ Band = Annotated[
     typer.Option(metavar="LOW-HIGH", help="The Hz to listen to in recordings; 300-11000 by default."),
 ]
 Window = Annotated[
-    float | None, typer.Option(metavar="SECONDS", help="How much sound is measured at once; 2 by default.")
+    float | None, typer.Option(metavar="SECONDS", help="How much sound is measured at once; 3 by default.")
 ]
 Channel = Annotated[int | None, typer.Option(min=1, help="The one channel of recordings to listen to.")]
 Background = Annotated[Path | None, typer.Option(metavar="FOLDER", help="Recordings of sounds to ignore.")]

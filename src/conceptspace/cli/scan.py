@@ -21,7 +21,9 @@ def scan(
     gap: Annotated[
         float | None,
         typer.Option(
-            min=0, metavar="SECONDS", help="Merge events of one label this close; half a window by default."
+            min=0,
+            metavar="SECONDS",
+            help="Merge events of one label this close; by default a third of a window.",
         ),
     ] = None,
     channel: sound.Channel = None,

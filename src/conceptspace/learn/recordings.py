@@ -3,7 +3,6 @@
 import warnings
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -23,12 +22,12 @@ from conceptspace.model import ConceptModel
 from conceptspace.model.hearing import vote
 from conceptspace.model.provenance import Confusion
 from conceptspace.qualities.sound.files import Recording, Sources, find_recordings
-from conceptspace.qualities.sound.heard import Heard
+from conceptspace.qualities.sound.heard import Heard, quality_table
 from conceptspace.qualities.sound.listening import listen_to_all
 from conceptspace.qualities.sound.places import Place, Places, places_of
 from conceptspace.qualities.sound.settings import AudioSettings
 from conceptspace.qualities.sound.tolerance import blurred
-from conceptspace.qualities.sound.words import QUALITIES, sound_vocabulary
+from conceptspace.qualities.sound.words import sound_vocabulary
 from conceptspace.tables.report import listing
 
 BACKGROUND = "(background)"
@@ -37,7 +36,7 @@ UNKNOWN_RATE = 0.1
 #: The paper's: the band of human hearing, and one spectrum for a recording.
 PAPER_SETTINGS = AudioSettings(0.0, 18_000.0, measure="spectrum")
 #: The rows taken from one recording, and about how many in all when there are many recordings.
-_MOST_WINDOWS, _ROWS = 40, 6_000
+_ROWS_PER_RECORDING, _ROWS = 60, 6_000
 _FOLDS = 5
 #: A sound that differs from an example by this many tolerances in every quality is not yet new.
 _MARGIN = 3.0
@@ -46,7 +45,9 @@ _MARGIN = 3.0
 class Example(NamedTuple):
     label: str
     heard: Heard
-    place: Place | None = None
+    place: Place | None
+    #: The same with an echo, which shows the learner what distance does to each quality.
+    distant: Heard | None
 
 
 def learn_recordings(
@@ -81,13 +82,21 @@ def read_folder(
     require(places is None or settings.measure == "spectrum", "Only the potential method uses places.")
     recordings = _labelled(folder, background)
     located = places_of(recordings, places)
-    results = listen_to_all([recording.path for recording in recordings], settings, n_jobs)
+    paths = [recording.path for recording in recordings]
+    results = listen_to_all(paths, settings, n_jobs)
+    echoes = (
+        listen_to_all(paths, settings, n_jobs, echo=True)
+        if settings.measure == "qualities"
+        else [None] * len(paths)
+    )
     examples, skipped = [], []
-    for recording, place, heard in zip(recordings, located, results, strict=True):
+    for recording, place, heard, echo in zip(recordings, located, results, echoes, strict=True):
         if not isinstance(heard, Heard):
             skipped.append(f"Skipped {recording.name}. Could not be read. {heard}")
         elif len(heard):
-            examples.append(Example(str(recording.label), heard, place))
+            examples.append(
+                Example(str(recording.label), heard, place, echo if isinstance(echo, Heard) else None)
+            )
         elif recording.label != BACKGROUND:
             warnings.warn(f"Left out {recording.name}. Nothing heard above the noise.", stacklevel=2)
     found = {example.label for example in examples}
@@ -150,9 +159,7 @@ def _with_edges(
             np.random.default_rng(1),
             _MARGIN,
         )
-        scale = max(
-            scale, float(np.median(model.novelty(pl.DataFrame(moved, list(QUALITIES), orient="row"), 1)))
-        )
+        scale = max(scale, float(np.median(model.novelty(quality_table(moved), 1))))
 
     def scaled(extent: Extent | None) -> Extent | None:
         return extent and extent.replace(reach=extent.reach * scale)
@@ -174,8 +181,10 @@ def _labelled(folder: Sources, background: Sources | None) -> list[Recording]:
 
 
 def _fit(estimator: Any, examples: Sequence[Example]) -> ConceptModel:
-    count, rng = int(np.clip(_ROWS // len(examples), 8, _MOST_WINDOWS)), np.random.default_rng(0)
-    tables = [_training_rows(example, count, rng) for example in examples]
+    # Every concept gets as many rows: how often it was recorded says nothing of how often it will be heard.
+    sizes, rng = Counter(example.label for example in examples), np.random.default_rng(0)
+    rows = max(min(_ROWS_PER_RECORDING * max(2, *sizes.values()), _ROWS // len(sizes)), _ROWS_PER_RECORDING)
+    tables = [_training_rows(example, -(-rows // sizes[example.label]), rng) for example in examples]
     groups = np.repeat(np.arange(len(tables)), [len(table) for table in tables])
     labels = np.array([example.label for example in examples])[groups]
     return clone(estimator).fit(pl.concat(tables, rechunk=True), labels, groups=groups).model_
@@ -183,12 +192,10 @@ def _fit(estimator: Any, examples: Sequence[Example]) -> ConceptModel:
 
 def _training_rows(example: Example, count: int, rng: np.random.Generator) -> pl.DataFrame:
     """``count`` blurred copies of the louder windows, so that long and short recordings weigh alike."""
-    heard = example.heard
-    if heard.settings.measure == "spectrum":
-        return heard.foreground().rows(example.place)
-    if example.label == BACKGROUND:  # All of it is to be ignored, the faint sounds too.
-        chosen = np.linspace(0, len(heard) - 1, np.clip(len(heard), count, 10 * count)).astype(int)
-    else:
-        heard = heard.foreground()
-        chosen = np.resize(np.argsort(-heard.mark("loudness")), count)
-    return replace(heard[chosen], values=blurred(heard.values[chosen], heard.settings, rng)).rows()
+    settings, versions = example.heard.settings, [example.heard, *filter(None, [example.distant])]
+    if settings.measure == "spectrum":
+        return example.heard.foreground().rows(example.place)
+    if example.label != BACKGROUND:  # All of that is to be ignored, the faint sounds too.
+        versions = [heard.foreground() for heard in versions]
+    values = np.vstack([heard.values for heard in versions])
+    return quality_table(blurred(values[np.resize(rng.permutation(len(values)), count)], settings, rng))

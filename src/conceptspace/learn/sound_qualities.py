@@ -26,7 +26,7 @@ class SoundQualities(TransformerMixin, BaseEstimator):
     low, high
         The band, in Hz.
     window
-        The seconds that are measured at once; 2 for the default band.
+        The seconds that are measured at once; 3 for the default band.
     channel
         From 1. None adds the channels' powers.
     n_jobs

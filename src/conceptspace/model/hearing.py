@@ -12,7 +12,7 @@ from conceptspace._typing import Floats, Ints
 from conceptspace.errors import InputError
 from conceptspace.model.model import ConceptModel
 from conceptspace.model.results import results_table
-from conceptspace.qualities.sound.heard import Heard
+from conceptspace.qualities.sound.heard import Heard, stack_rows
 from conceptspace.qualities.sound.places import AXES, Place
 from conceptspace.qualities.sound.settings import AudioSettings
 from conceptspace.qualities.sound.words import QUALITIES
@@ -36,7 +36,7 @@ class Votes(NamedTuple):
     #: The second at which that row was heard, or None if it sums up the whole stretch.
     times: list[float | None]
     winners: Ints
-    #: The mean of the rows' probabilities: (stretches, concepts).
+    #: The mean of the rows' probabilities, weighted by loudness: (stretches, concepts).
     shares: Floats
 
 
@@ -82,12 +82,15 @@ def without_background(model: ConceptModel, heard: Heard, place: Place | None) -
 def vote(model: ConceptModel, stretches: Sequence[Heard], places: Sequence[Place | None]) -> Votes:
     """Let the louder windows of each stretch vote. Every stretch must have a window."""
     stretches = [stretch.foreground() for stretch in stretches]
-    tables = [stretch.rows(place) for stretch, place in zip(stretches, places, strict=True)]
-    rows, sizes = pl.concat(tables, rechunk=True), np.array([len(table) for table in tables])
+    rows, sizes = stack_rows(stretches, places)
     starts, owner = np.cumsum(sizes) - sizes, np.repeat(np.arange(len(sizes)), sizes)
     points = model.space.encode(rows)
     probabilities = model.predict_proba(points, 1)
-    choices, shares = probabilities.argmax(axis=1), np.add.reduceat(probabilities, starts) / sizes[:, None]
+    loudness = np.concatenate([s.mark("loudness")[:size] for s, size in zip(stretches, sizes, strict=True)])[
+        :, None
+    ]
+    shares = np.add.reduceat(probabilities * loudness, starts) / np.add.reduceat(loudness, starts)
+    choices = probabilities.argmax(axis=1)
     chosen = np.zeros(shares.shape, bool)
     chosen[owner, choices] = True
     winners = np.where(chosen, shares, -1).argmax(axis=1)

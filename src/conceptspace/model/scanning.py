@@ -18,7 +18,7 @@ from conceptspace.qualities.sound.journal import Journal
 from conceptspace.qualities.sound.places import Places
 
 #: Unbroken sound is judged in bouts of at most this many windows' length, in case the singer changes.
-_LONGEST_BOUT = 4
+_LONGEST_BOUT = 3
 _BOUTS_AT_ONCE = 1_000
 _BOX = ("start", "end", "low_hz", "high_hz")
 
@@ -38,7 +38,7 @@ def scan_recordings(
 
     The columns are file, start, end, low_hz and high_hz, then those of ``classify_recordings``. A file
     without events has one row without times, which says why. Events of one label are merged when at most
-    ``gap`` seconds apart (half a window by default). ``resume`` is a folder in which to keep finished work
+    ``gap`` seconds apart (a third of a window by default). ``resume`` is a folder that keeps finished work
     until the scan is over. With ``raven``, the result is a Raven selection table.
     """
     journal = None if resume is None else Journal(Path(resume))
@@ -73,7 +73,7 @@ def _events(model: ConceptModel, file: Listened, gap: float | None) -> pl.DataFr
         verdicts = pl.concat(judge(model, group, [file.place] * len(group)) for group in groups)
         boxes = pl.DataFrame(list(map(_box, bouts)), [*_BOX, "strength"], orient="row")
         table = _merged(
-            boxes.hstack(verdicts), settings.window_hops * settings.hop / 2 if gap is None else gap
+            boxes.hstack(verdicts), settings.window_hops * settings.hop / 3 if gap is None else gap
         )
     return table.select(pl.lit(file.recording.name).alias("file"), pl.all())
 

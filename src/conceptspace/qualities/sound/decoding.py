@@ -14,7 +14,7 @@ from conceptspace._typing import Floats, Ints
 from conceptspace.errors import InputError
 from conceptspace.qualities.sound.settings import AudioSettings
 
-_SAMPLES_AT_ONCE = 2**16
+_SAMPLES_AT_ONCE = 2**17
 #: libsndfile reads what is left of a cut file, and only logs the size that the header promised.
 _PROMISED = re.compile(r"^\s*(?:data|SSND)\s*: (\d+) \(should be (\d+)\)", re.MULTILINE)
 #: Sizes from here up are what programs write when they cannot know the length.

@@ -19,6 +19,19 @@ _FOREGROUND = 0.35
 _LEVELS = np.linspace(0, 1, 33)
 
 
+def quality_table(values: Floats) -> pl.DataFrame:
+    """Values (rows, QUALITIES) under their names."""
+    return pl.DataFrame(values.astype(float), list(QUALITIES), orient="row")
+
+
+def stack_rows(stretches: Sequence["Heard"], places: Sequence[Place | None]) -> tuple[pl.DataFrame, Ints]:
+    """The rows of all the stretches in one table, and how many each has."""
+    if stretches[0].settings.measure == "qualities":
+        return quality_table(np.vstack([s.values for s in stretches])), np.array(list(map(len, stretches)))
+    tables = [stretch.rows(place) for stretch, place in zip(stretches, places, strict=True)]
+    return pl.concat(tables, rechunk=True), np.ones(len(tables), int)
+
+
 @dataclass(frozen=True)
 class Heard:
     """Windows in order of time. There are none if nothing stood above the noise."""
@@ -41,7 +54,7 @@ class Heard:
         """Consecutive stretches as one. A sound that two of them found at their border counts once."""
         settings = parts[0].settings
         marks, values = np.vstack([p.marks for p in parts]), np.vstack([p.values for p in parts])
-        apart = np.diff(marks[:, 0], prepend=-np.inf) > settings.window_hops * settings.hop / 8
+        apart = np.diff(marks[:, 0], prepend=-np.inf) > settings.window_hops * settings.hop / 24
         return cls(settings, marks, values, sum(part.duration for part in parts))[apart]
 
     def __len__(self) -> int:
@@ -69,7 +82,7 @@ class Heard:
     def rows(self, place: Place | None = None) -> pl.DataFrame:
         """What a model sees: a row of qualities for each window, or one row with the fuzzy spectrum."""
         if self.settings.measure == "qualities":
-            return pl.DataFrame(self.values.astype(float), list(QUALITIES), orient="row")
+            return quality_table(self.values)
         position = {} if place is None else dict(zip(AXES, on_globe(place)[:, None], strict=True))
         cells = np.empty(1, object)
         cells[0] = self.fuzzy_spectrum().resample(_LEVELS)

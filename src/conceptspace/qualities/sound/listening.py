@@ -12,6 +12,7 @@ from conceptspace._progress import report
 from conceptspace._record import require
 from conceptspace._typing import Floats
 from conceptspace.qualities.sound.decoding import Sound, UnreadableError, open_sound, read_power
+from conceptspace.qualities.sound.echo import add_echo
 from conceptspace.qualities.sound.heard import Heard
 from conceptspace.qualities.sound.journal import Journal
 from conceptspace.qualities.sound.measures import measure, spectrum_quantiles
@@ -39,17 +40,24 @@ def listen(
 
 
 def listen_to_all(
-    paths: Sequence[Path], settings: AudioSettings, n_jobs: int | None, journal: Journal | None = None
+    paths: Sequence[Path],
+    settings: AudioSettings,
+    n_jobs: int | None,
+    journal: Journal | None = None,
+    *,
+    echo: bool = False,
 ) -> Iterator[Heard | UnreadableError]:
-    """For each file in order, what was heard or why it could not be. Long files are shared among threads."""
-    finished = itertools.count(1)
+    """For each file in order, what was heard or why it could not be. Long files are shared among threads.
+
+    ``echo`` adds reverberation first. It is for learning, which keeps no journal.
+    """
 
     def work(task: tuple[int, int, int]) -> Heard | UnreadableError:
         at, part, n_parts = task
         try:
             heard = journal.recall(paths[at], settings, part) if journal else None
             if heard is None:
-                heard = _listen_to_part(paths[at], settings, part)
+                heard = _listen_to_part(paths[at], settings, part, echo)
                 if journal:
                     journal.keep(paths[at], part, heard)
         except UnreadableError as error:
@@ -57,7 +65,7 @@ def listen_to_all(
         if n_parts > 1:
             report(f"Listening to recording {at + 1:,} of {len(paths):,}: {(part + 1) / n_parts:.0%}")
         elif len(paths) > 1:
-            report(f"Listening to recording {max(next(finished), at + 1):,} of {len(paths):,}")
+            report(f"Listening to recording {at + 1:,} of {len(paths):,}")
         return heard
 
     for tasks in _rounds(paths, settings, _PARTS_PER_THREAD * thread_count(n_jobs)):
@@ -107,12 +115,14 @@ def _n_blocks(sound: Sound, settings: AudioSettings) -> int:
     return -(-sound.n_hops(settings) // _BLOCK_HOPS)
 
 
-def _listen_to_part(path: Path, settings: AudioSettings, part: int) -> Heard:
+def _listen_to_part(path: Path, settings: AudioSettings, part: int, echo: bool) -> Heard:
     with open_sound(path, settings) as sound:
         n_hops, n_blocks = sound.n_hops(settings), _n_blocks(sound, settings)
         blocks = range(n_blocks)[part * _PART_BLOCKS : (part + 1) * _PART_BLOCKS]
         heard = [
-            _listen_to_block(sound, settings, block * n_hops // n_blocks, (block + 1) * n_hops // n_blocks)
+            _listen_to_block(
+                sound, settings, block * n_hops // n_blocks, (block + 1) * n_hops // n_blocks, echo
+            )
             for block in blocks
         ]
         # The last frame ends a little before the file does.
@@ -120,23 +130,26 @@ def _listen_to_part(path: Path, settings: AudioSettings, part: int) -> Heard:
     return Heard.join([*heard, Heard.nothing(settings, rest)])
 
 
-def _listen_to_block(sound: Sound, settings: AudioSettings, first: int, last: int) -> Heard:
+def _listen_to_block(sound: Sound, settings: AudioSettings, first: int, last: int, echo: bool) -> Heard:
     """The windows whose centres lie in these frames, or just outside."""
     width, duration = settings.window_hops, (last - first) * settings.hop
     origin = max(first - width, 0)
     power = read_power(sound, settings, origin, min(last + width, sound.n_hops(settings)))
+    if echo:
+        add_echo(power)
     amplitude, salience = denoise(power, settings.bins)
     del power
     tracks = follow(amplitude, settings.bins.start)
     centres = find_centres(tracks.loudness, salience, width)
     # Neighbouring blocks have different floors, and may disagree a little on where a centre is.
-    centres = centres[(centres + origin >= first - width // 16) & (centres + origin < last + width // 16)]
+    centres = centres[(centres + origin >= first - width // 24) & (centres + origin < last + width // 24)]
     if not len(centres):
         return Heard.nothing(settings, duration)
     windows = Windows(amplitude, tracks, centres, width)
-    loudness = windows.level * np.sqrt((windows.envelope**2).mean(axis=1))
     times = (origin + np.vstack([centres + 1, windows.phrases + 0.5])) * settings.hop
-    marks = np.vstack([times, spectrum_quantiles(windows.spectra, settings, (0.005, 0.995)), loudness]).T
+    marks = np.vstack(
+        [times, spectrum_quantiles(windows.spectra, settings, (0.005, 0.995)), windows.loudness]
+    ).T
     if settings.measure == "spectrum":
         values = windows.spectra * windows.weights.mean(axis=1, keepdims=True)
     else:

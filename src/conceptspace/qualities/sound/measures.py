@@ -7,6 +7,7 @@ from conceptspace.qualities.sound.notes import note_qualities
 from conceptspace.qualities.sound.rhythm import rhythm_qualities
 from conceptspace.qualities.sound.settings import AudioSettings
 from conceptspace.qualities.sound.windows import Windows, weighted_mean, weighted_quantiles
+from conceptspace.qualities.sound.words import REGISTERS
 
 #: From one frame to the next, in octaves: less is a level pitch, and more is a leap.
 _LEVEL, _LEAP = 0.01, 0.25
@@ -40,7 +41,12 @@ def spectrum_quantiles(spectra: Floats, settings: AudioSettings, shares: tuple[f
 def _pitch(windows: Windows, settings: AudioSettings) -> dict[str, Floats]:
     low, middle, high = weighted_quantiles(windows.tracks.peak, windows.weights, (0.1, 0.5, 0.9))
     bottom, top = spectrum_quantiles(windows.spectra, settings, (0.02, 0.98))
+    centres = settings.registers(len(REGISTERS))
+    # Each bin is shared between the two nearest registers, so that a small change of pitch changes little.
+    filters = np.array([np.interp(settings.frequencies, centres, row) for row in np.eye(len(centres))])
+    registers = np.einsum("rb,wb->rw", filters, windows.spectra) / windows.spectra.sum(axis=1)
     return {
+        **dict(zip(REGISTERS, 100 * registers, strict=True)),
         "pitch": middle / settings.frame,
         "lowest_pitch": low / settings.frame,
         "highest_pitch": high / settings.frame,

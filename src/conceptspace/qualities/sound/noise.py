@@ -17,7 +17,10 @@ _HUM_BINS = 8
 
 
 def denoise(power: Floats, bins: slice) -> tuple[Floats, Floats]:
-    """The amplitude (frames, band) that stands above the noise, and by how much each frame does."""
+    """The amplitude (frames, band) that stands above the noise, and each frame's salience.
+
+    Salience is the sum over the bins of that power, times its ratio to the noise.
+    """
     floor = np.ascontiguousarray(noise_floor(power)[bins], np.float32)
     amplitude, salience = np.empty((len(power), len(floor)), np.float32), np.empty(len(power), np.float32)
     _gate(power, bins.start, floor, amplitude, salience)
@@ -49,5 +52,5 @@ def _gate(power: Floats, first: int, floor: Floats, amplitude: Floats, salience:
             excess = max(now[k] - np.float32(2) * floor[k], zero)
             excess = excess if before[k] + now[k] + after[k] > limit[k] else zero
             out[k] = np.sqrt(excess)
-            total += excess * inverse[k]
+            total += excess * (excess * inverse[k])
         salience[row] = total

@@ -17,7 +17,7 @@ class AudioSettings(Record, frozen=True):
 
     low: float = 300.0
     high: float = 11_000.0
-    #: In seconds. By default 200 frames, which is 2 s for birds.
+    #: In seconds. By default 300 frames, which is 3 s for birds.
     window: float | None = None
     #: From 1. By default the channels' powers are added, so that opposite phases cannot cancel.
     channel: int | None = None
@@ -35,7 +35,7 @@ class AudioSettings(Record, frozen=True):
             len(self.frequencies) >= 5,
             f"The band {self.low:g}-{self.high:g} Hz is too narrow. Widen it to {5 / self.frame:.3g} Hz.",
         )
-        least, most = 20 * self.frame, 1_000 * self.frame
+        least, most = 24 * self.frame, 1_000 * self.frame
         require(
             self.window is None or least <= self.window <= most,
             f"For this band the window must last {least:.3g} to {most:.3g} s, not {self.window}.",
@@ -54,8 +54,8 @@ class AudioSettings(Record, frozen=True):
 
     @property
     def window_hops(self) -> int:
-        """The hops in a window: a multiple of 4."""
-        return 400 if self.window is None else 4 * round(self.window / self.hop / 4)
+        """The hops in a window: a multiple of 12."""
+        return 600 if self.window is None else 12 * round(self.window / self.hop / 12)
 
     @property
     def bins(self) -> slice:
@@ -67,3 +67,7 @@ class AudioSettings(Record, frozen=True):
     def frequencies(self) -> Floats:
         """The centre of each bin in the band, in Hz."""
         return np.arange(self.bins.start, self.bins.stop) / self.frame
+
+    def registers(self, count: int) -> Floats:
+        """Frequencies across the band, evenly spaced in their square roots, much as an ear spaces them."""
+        return np.linspace(*np.sqrt(self.frequencies[[0, -1]]), 2 * count + 1)[1::2] ** 2

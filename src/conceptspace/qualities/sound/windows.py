@@ -10,25 +10,28 @@ from conceptspace._compute import kernel
 from conceptspace._typing import Bools, Floats, Ints
 from conceptspace.qualities.sound.tracks import Tracks
 
-#: Summed over a tenth of a second, a sound must stand this far above the noise.
-_AUDIBLE = 200.0
+#: A sound must stand 15 dB above the noise at its own frequencies. Gusts, rain and waves swell by less.
+_AUDIBLE = 32.0
 _SMOOTHING = 21
 #: Frames under this share of the window's greatest amplitude are echoes and distant animals.
-_FOREGROUND = 0.1
+_FOREGROUND = 0.05
 #: A silence of this many frames ends a phrase.
 _PAUSE = 60
 
 
 def find_centres(loudness: Floats, salience: Floats, width: int) -> Ints:
-    """The frames that are audible, and the loudest within a quarter of a window either way.
+    """The frames that are audible, and the loudest within a twelfth of a window either way.
 
     Windows follow the sound and not the clock, so a call measures the same wherever it lies in a file.
     """
     taper = np.hanning(_SMOOTHING + 2)[1:-1]
-    level, clear = (
-        np.convolve(track, taper)[_SMOOTHING // 2 :][: len(track)] for track in (loudness, 2 * salience)
+    level, power, clear = (
+        np.convolve(track, taper)[_SMOOTHING // 2 :][: len(track)]
+        for track in (loudness, loudness**2, salience)
     )
-    return np.flatnonzero(_summits(np.where(clear > _AUDIBLE, level, 0), width // 4))
+    centres = np.flatnonzero(_summits(np.where(clear > _AUDIBLE * power, level, 0), width // 12))
+    # One loud drop in the rain is audible, but its window would be a measure of the rain.
+    return centres[cut(salience - _AUDIBLE * loudness**2, centres, width).sum(axis=1) > 0]
 
 
 @kernel
@@ -47,7 +50,9 @@ def _summits(level: Floats, reach: int) -> Bools:
 
 def cut(track: Floats, centres: Ints, width: int) -> Floats:
     """Windows (centres, width) of a track, which is 0 beyond its ends."""
-    return sliding_window_view(np.pad(track, width // 2), width)[centres]
+    padded = np.zeros(len(track) + width, track.dtype)
+    padded[width // 2 :][: len(track)] = track
+    return sliding_window_view(padded, width)[centres]
 
 
 def weighted_mean(values: Floats | Bools, weights: Floats) -> Floats:
@@ -81,8 +86,17 @@ class Windows:
 
     @cached_property
     def level(self) -> Floats:
-        """The greatest amplitude of each window's own sound, which lies in its middle half."""
-        return self.tracks.loudness[:, self.width // 4 : -self.width // 4].max(axis=1)
+        """The greatest amplitude of each window's own sound, which lies in its middle third."""
+        return self._middle.max(axis=1)
+
+    @property
+    def loudness(self) -> Floats:
+        """The root mean square amplitude of that sound."""
+        return np.sqrt((self._middle**2).mean(axis=1))
+
+    @property
+    def _middle(self) -> Floats:
+        return self.tracks.loudness[:, self.width // 3 : -self.width // 3]
 
     @cached_property
     def envelope(self) -> Floats:
@@ -109,9 +123,9 @@ class Windows:
     def phrases(self) -> Ints:
         """The first frame of the unbroken sound round each centre, and the one after its last: (2, windows).
 
-        It is followed for the length of a window and a half either way.
+        It is followed for the length of a window either way.
         """
-        reach = 3 * self.width // 2
+        reach = self.width
         sounding = cut(self.whole.loudness, self.centres, 2 * reach) > _FOREGROUND * self.level[:, None]
 
         def length(onward: Bools) -> Ints:

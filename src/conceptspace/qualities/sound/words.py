@@ -21,6 +21,7 @@ class Quality(NamedTuple):
 RATES = (1, 3, 6, 12, 24, 48, 100)
 PULSES = ("slow_beat", "beat", "fast_beat", "trill", "rattle", "buzz")
 WAVERS = ("slow_swing", "swing", "fast_swing", "warble", "vibrato", "flutter")
+REGISTERS = tuple(f"register_{number}" for number in range(1, 11))
 
 _BY_DOMAIN: dict[str, dict[str, tuple[str, ...]]] = {
     "pitch": {
@@ -31,10 +32,11 @@ _BY_DOMAIN: dict[str, dict[str, tuple[str, ...]]] = {
         "band_bottom": ("bottom of the band", "Hz"),
         "band_top": ("top of the band", "Hz"),
         "band_span": ("span of the band", "octaves"),
+        **dict.fromkeys(REGISTERS, ("share of sound near {}", "%")),
     },
     "tone": {
-        "bandwidth": ("bandwidth", "Hz", "thinner", "broader"),
-        "noisiness": ("noise width", "Hz", "clearer", "noisier"),
+        "bandwidth": ("bandwidth", "Hz"),
+        "noisiness": ("noise width", "Hz"),
         "purity": ("purity", "%", "harsher", "purer"),
         "overtones": ("share of overtones", "%"),
         "undertones": ("share of undertones", "%"),
@@ -44,7 +46,7 @@ _BY_DOMAIN: dict[str, dict[str, tuple[str, ...]]] = {
         "roughness": ("roughness", "dB a frame", "smoother", "rougher"),
     },
     "notes": {
-        "note_length": ("note length", "s", "more clipped", "more drawn out"),
+        "note_length": ("note length", "s"),
         "note_gap": ("gap between notes", "s"),
         "note_rate": ("note rate", "notes a second", "slower", "faster"),
         "note_count": ("note count", "notes"),
@@ -75,8 +77,13 @@ _BY_DOMAIN: dict[str, dict[str, tuple[str, ...]]] = {
         "repeat_time": ("time to a repeat", "s"),
         "sameness": ("sameness", "%", "more varied", "more monotonous"),
         "fullness": ("fullness", "%", "sparser", "fuller"),
-        "phrase_length": ("phrase length", "s", "shorter", "longer"),
+        "phrase_length": ("phrase length", "s"),
     },
+}
+_TERMS: dict[str, tuple[str, ...]] = {
+    "pitch": ("low-pitched", "mid-pitched", "high-pitched"),
+    "note_rate": ("slow", "moderately fast", "fast"),
+    "purity": ("harsh", "fairly pure", "pure"),
 }
 _SIGNED = ("note_slope", "note_arch", "sweep_direction", "smoothness", "drift")
 
@@ -98,6 +105,8 @@ def sound_vocabulary(settings: AudioSettings | None = None, words: Any = None) -
         bands = {
             name: f"{rates[k]}–{rates[k + 1]} Hz" for row in (PULSES, WAVERS) for k, name in enumerate(row)
         }
+        for name, centre in zip(REGISTERS, settings.registers(len(REGISTERS)), strict=True):
+            bands[name] = f"{float(f'{centre:.2g}'):g} Hz"
         own = Vocabulary(
             "sound",
             {column: quality.name.format(bands.get(column)) for column, quality in QUALITIES.items()},
@@ -105,6 +114,7 @@ def sound_vocabulary(settings: AudioSettings | None = None, words: Any = None) -
             comparatives={
                 c: (q.comparatives[0], q.comparatives[1]) for c, q in QUALITIES.items() if q.comparatives
             },
+            terms=_TERMS,
             domains={domain: tuple(entries) for domain, entries in _BY_DOMAIN.items()},
         )
     given, unset = Vocabulary.read(words), Vocabulary()
