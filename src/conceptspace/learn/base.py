@@ -9,6 +9,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from conceptspace._dask import takes_dask
 from conceptspace._progress import report
 from conceptspace._typing import Bools, Floats, Ints, Table
 from conceptspace.concepts import Concept
@@ -24,6 +25,8 @@ from conceptspace.space import Points
 from conceptspace.space.columns import Columns, as_array, as_frame, is_fuzzy_batch
 from conceptspace.space.learning import Scaling, learn_space
 
+_TAKE_DASK = ("fit", "predict", "predict_proba", "membership", "novelty", "explain", "degrees")
+
 
 class ConceptEstimator(BaseEstimator):
     """An estimator whose ``fit`` sets ``model_``. Every subclass takes the parameters annotated here."""
@@ -38,26 +41,37 @@ class ConceptEstimator(BaseEstimator):
     #: What was left out or is weak, in sentences.
     notes_: list[str]
 
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        """Every estimator takes Dask input, with no word of it in its own methods."""
+        super().__init_subclass__(**keywords)
+        for name in vars(cls).keys() & _TAKE_DASK:
+            setattr(cls, name, takes_dask(vars(cls)[name]))
+
+    @takes_dask
     def predict(self, X: Table) -> np.ndarray:
         """The nearest concept of each row, however far it is. ``explain`` tells when it is too far."""
         points = self._points(X)
         return self.model_.predict(points, self.n_jobs)
 
+    @takes_dask
     def predict_proba(self, X: Table) -> Floats:
         """Which concept each row is, given that it is one of them: (rows, concepts), summing to 1."""
         points = self._points(X)
         return self.model_.predict_proba(points, self.n_jobs)
 
+    @takes_dask
     def membership(self, X: Table) -> Floats:
         """How typical each row is of each concept, in [0, 1]: (rows, concepts)."""
         points = self._points(X)
         return self.model_.membership(points, self.n_jobs)
 
+    @takes_dask
     def novelty(self, X: Table) -> Floats:
         """How unlike anything known each row is: (rows,)."""
         points = self._points(X)
         return self.model_.novelty(points, self.n_jobs)
 
+    @takes_dask
     def explain(self, X: Table) -> Sequence[Explanation]:
         """Each row's label, status and reasons."""
         points = self._points(X)

@@ -71,12 +71,9 @@ class ConceptClustererBase(ClusterMixin, ConceptEstimator):
         shown = used if ordinary is None or not (used & ordinary).any() else used & ordinary
         training = _examples(points, weights, labels, shown, concepts, rng)
         chosen = {**(chosen or {}), "n_clusters": len(concepts)}
+        counts = np.bincount(labels[used], minlength=len(concepts))
         with serial_blas():
-            self._finish(training, concepts, method, rng, decision, chosen)
-        counts = np.bincount(labels[used], minlength=len(concepts)).tolist()
-        self.model_ = self.model_.replace(
-            concepts=tuple(c.replace(n_examples=n) for c, n in zip(self.model_, counts, strict=True))
-        )
+            self._finish(training, concepts, method, rng, decision, chosen, counts=counts)
 
 
 def _telling_rows(columns: Columns, rows: Bools) -> Bools:

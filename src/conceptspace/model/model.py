@@ -9,6 +9,7 @@ import msgspec
 import numpy as np
 
 from conceptspace._compute import map_blocks
+from conceptspace._dask import takes_dask
 from conceptspace._record import Record, require, require_array, require_positive
 from conceptspace._typing import Floats, Table
 from conceptspace.concepts import Concept, Label
@@ -33,7 +34,8 @@ Result = TypeVar("Result")
 class ConceptModel(Record, frozen=True):
     """What every method learns, and all that predicting, explaining and saving need.
 
-    ``X`` is an array or a pandas, Polars or Arrow table. Results do not depend on ``n_jobs``.
+    ``X`` is an array or a pandas, Polars or Arrow table. Results do not depend on ``n_jobs``. For a Dask
+    array or DataFrame, they are lazy.
     """
 
     space: Space
@@ -64,6 +66,11 @@ class ConceptModel(Record, frozen=True):
     def __repr__(self) -> str:
         return f"<ConceptModel of {len(self)} concepts in {len(self.space)} dimensions>"
 
+    def _repr_html_(self) -> str:
+        from conceptspace.report.notebook import model_html
+
+        return model_html(self)
+
     def __len__(self) -> int:
         return len(self.concepts)
 
@@ -87,26 +94,31 @@ class ConceptModel(Record, frozen=True):
         names = [concept.name for concept in self.concepts]
         return np.array(names, dtype=object if len(set(map(type, names))) > 1 else None)
 
+    @takes_dask
     def predict(self, X: Table, n_jobs: int | None = None) -> np.ndarray:
         """The nearest concept of each row, however far it is. ``explain`` tells when it is too far."""
         return self.classes_[
             np.concatenate(self.by_block(lambda p: self.scores(p).argmax(axis=1), X, n_jobs))
         ]
 
+    @takes_dask
     def predict_proba(self, X: Table, n_jobs: int | None = None) -> Floats:
         """Which concept each row is, given that it is one of them: (rows, concepts), summing to 1."""
         return np.concatenate(self.by_block(lambda p: self.decision.probabilities(self.scores(p)), X, n_jobs))
 
+    @takes_dask
     def membership(self, X: Table, n_jobs: int | None = None) -> Floats:
         """How typical each row is of each concept, in [0, 1]: (rows, concepts)."""
         return np.concatenate(
             self.by_block(lambda p: np.column_stack([c.membership_of(p) for c in self.concepts]), X, n_jobs)
         )
 
+    @takes_dask
     def novelty(self, X: Table, n_jobs: int | None = None) -> Floats:
         """How unlike even its nearest concept each row is: (rows,). Above ``novelty_limit`` it is unknown."""
         return np.concatenate(self.by_block(lambda p: self.verdicts(p).novelty, X, n_jobs))
 
+    @takes_dask
     def explain(self, X: Table, n_jobs: int | None = None) -> Explanations:
         """Each row's label, status and reasons."""
         return Explanations(self.by_block(self._findings, X, n_jobs))
@@ -162,6 +174,28 @@ class ConceptModel(Record, frozen=True):
         from conceptspace.model.file import save
 
         save(self, path)
+
+    def report(
+        self,
+        path: str | os.PathLike[str],
+        X: Table | None = None,
+        *,
+        ids: Any = None,
+        labels: Any = None,
+        title: str | None = None,
+        max_cases: int | None = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        """Write one self-contained HTML page on the model and, given ``X``, its most doubtful cases.
+
+        ``ids`` and ``labels`` have an entry for each row. By default at most 1,000 cases are listed.
+        """
+        from conceptspace.report import page
+
+        caseload = page.Caseload(self, max_cases, n_jobs)
+        if X is not None:
+            caseload.add(X, ids, labels)
+        page.write_report(path, caseload, title=title)
 
     def by_block(self, work: Callable[[Points], Result], X: Table, n_jobs: int | None = None) -> list[Result]:
         """Apply ``work`` to the table's points, a block at a time, in threads."""

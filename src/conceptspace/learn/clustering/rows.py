@@ -29,6 +29,10 @@ class Rows:
         self._points, self._weights, self._norm, self._n_jobs = points, weights, norm, n_jobs
         self._kept: dict[int, Tiles] = {}
 
+    def __len__(self) -> int:
+        """How many of the rows have weight."""
+        return int(np.count_nonzero(self._weights))
+
     def _map(self, work: Callable[[slice], Result]) -> list[Result]:
         return map_blocks(work, len(self._points), self._n_jobs, rows_per_block(self._points.space.n_axes))
 
