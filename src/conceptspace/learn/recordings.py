@@ -132,6 +132,9 @@ def learn_examples(examples: Sequence[Example], estimator: Any) -> ConceptModel:
         validation=f"{len(held_out_folds)}-fold cross-validation by recording" if held.any() else "",
     )
     settings = settings.replace(background=BACKGROUND if BACKGROUND in counts else None)
+    # A held-out recording met n - 1 of its kind, and a new one meets n. The distance to a mean of n
+    # goes as the root of 1 + 1/n.
+    novelty *= np.sqrt(1 - 1 / np.bincount(labels)[labels] ** 2)
     model = _with_edges(model, examples, novelty[held], estimator.unknown_rate)
     return model.replace(
         concepts=tuple(concept.replace(n_examples=counts[str(concept.name)]) for concept in model),

@@ -70,4 +70,5 @@ class AudioSettings(Record, frozen=True):
 
     def registers(self, count: int) -> Floats:
         """Frequencies across the band, evenly spaced in their square roots, much as an ear spaces them."""
-        return np.linspace(*np.sqrt(self.frequencies[[0, -1]]), 2 * count + 1)[1::2] ** 2
+        low, high = np.sqrt(self.frequencies[[0, -1]])
+        return np.linspace(low, high, 2 * count + 1)[1::2] ** 2
