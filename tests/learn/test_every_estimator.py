@@ -1,6 +1,5 @@
 """What every estimator promises."""
 
-import importlib.util
 import pickle
 
 import numpy as np
@@ -23,7 +22,7 @@ NAMES = [
     "FuzzyCMeans",
     "HyperboxClustering",
 ]
-ESTIMATORS = [getattr(cs, n)() for n in NAMES if importlib.util.find_spec(f"conceptspace.{cs._HOMES[n]}")]
+ESTIMATORS = [getattr(cs, name)() for name in NAMES]
 WAIVED = {"check_sample_weight_equivalence_on_dense_data": "Repeated rows fall into other folds."}
 
 

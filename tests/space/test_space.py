@@ -108,3 +108,8 @@ def test_bad_tables_are_refused_by_cause(table, message):
     space = learnt(pd.DataFrame({"length": [1.0, 2], "b": [3.0, 4]})).space
     with pytest.raises(InputError, match=message):
         space.encode(table)
+
+
+def test_numbered_columns_are_matched_by_their_numbers():
+    table = pd.DataFrame([[1.0, 5], [2, 7]])
+    assert learnt(table).space.encode(table[[1, 0]]).values.tolist() == [[1, 5], [2, 7]]

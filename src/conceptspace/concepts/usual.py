@@ -31,9 +31,14 @@ class Usual(Record, frozen=True):
     frequencies: dict[int, np.ndarray]
 
     def check(self, space: Space) -> None:
-        for values in (self.low, self.high, self.middle, self.measured):
+        require_array(self.measured, (len(space),), "counts of measured examples")
+        for values in (self.low, self.middle, self.high):
             require_array(values, (len(space),), "usual values", finite=False)
-            require(not np.isinf(values).any(), "The usual values must be finite.")
+        ordered = (
+            (self.low > -1e200) & (self.low <= self.middle) & (self.middle <= self.high) & (self.high < 1e200)
+        )
+        unmeasured = np.isnan(self.low) & np.isnan(self.middle) & np.isnan(self.high)
+        require(np.where(self.measured > 0, ordered, unmeasured).all(), "The usual ranges are not in order.")
         require_array(self.spread, (2, len(space)), "usual spreads")
         require((self.spread > 0).all() and (self.measured >= 0).all(), "The usual spreads must be positive.")
         categories = {at: d for at, d in enumerate(space.dimensions) if isinstance(d, Category)}
@@ -43,10 +48,8 @@ class Usual(Record, frozen=True):
         for at, dimension in categories.items():
             require_array(self.frequencies[at], (len(dimension.categories),), "category frequencies")
             require((self.frequencies[at] >= 0).all(), "A category's frequency is negative.")
-            commonest = self.middle[at]
-            require(
-                np.isnan(commonest) or 0 <= commonest < len(dimension.categories), "A category is unknown."
-            )
+            unknown = self.low[at] < 0 or self.high[at] >= len(dimension.categories)
+            require(not unknown, "A usual category does not exist.")
 
     @cached_property
     def _category_oddities(self) -> dict[int, Floats]:

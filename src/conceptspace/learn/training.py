@@ -155,3 +155,8 @@ def checked_weights(sample_weight: Any, n_rows: int) -> Floats:
     if not weights.any():
         raise InputError("Sample weights must contain at least one non-zero number.")
     return weights
+
+
+def concept_names(classes: np.ndarray) -> tuple[Label, ...]:
+    """Labels as a model file can hold them."""
+    return tuple(name if isinstance(name, str | int | float) else str(name) for name in classes.tolist())

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any, Literal
 
 import narwhals.stable.v2 as nw
@@ -78,8 +78,8 @@ class Columns:
             self.names = [f"x{position}" for position in range(width)]
         else:
             headers = self._frame.columns
-            self.n_rows, self.named = len(self._frame), any(isinstance(name, str) for name in headers)
-            self.names = [str(name) if self.named else f"x{name}" for name in headers]
+            self.n_rows, self.named = len(self._frame), True
+            self.names = [f"x{name}" if isinstance(name, Integral) else str(name) for name in headers]
 
     def __getitem__(self, position: int) -> Column:
         if self._batch is not None and position == len(self.names) - 1:

@@ -7,10 +7,9 @@ import numpy as np
 
 from conceptspace._record import require
 from conceptspace._typing import Ints
-from conceptspace.concepts import Label
 from conceptspace.fuzzy import FuzzyNumber
 from conceptspace.learn.hyperbox.growth import UNLABELLED
-from conceptspace.learn.training import Training, assign_folds, encode_labels, rank_within
+from conceptspace.learn.training import Training, assign_folds, concept_names, encode_labels, rank_within
 from conceptspace.space import Points
 
 _REMEMBERED_ROWS = 3_000
@@ -53,9 +52,7 @@ class Memory:
         old = self.sample
         weights = np.r_[old.weights * self.totals.sum() / len(old), np.ones(len(labels))]
         labels = np.r_[moved[old.labels], labels]
-        names: tuple[Label, ...] = tuple(
-            name if isinstance(name, str | int | float) else str(name) for name in classes.tolist()
-        )
+        names = concept_names(classes)
         both = Training(_joined(old.points, points), labels, names, weights / weights.mean(), labels)
         sample = _sampled(both, rng)
         return Memory(replace(sample, folds=assign_folds(sample.labels, None, rng)), totals)
