@@ -20,6 +20,7 @@ UNUSUAL_RATE = 0.05
 #: The membership of a concept's median example.
 _TYPICAL_MEMBERSHIP = 0.9
 _SAMPLE_ROWS = 20_000
+_SALIENCE_ROWS = 64
 _ENOUGH_CHECKED = 1_000
 _CHECKED_ROWS_PER_FOLD = 3_000
 
@@ -86,10 +87,11 @@ def learn_extents(training: Training, axes: Ints, flat: Bools, from_masses: bool
     centres = np.array(
         [np.average(filled[labels == k], 0, weights[labels == k]) for k in range(training.n_concepts)]
     )
-    overall = filled.var(axis=0, dtype=float)
+    within, totals = weights @ (filled - centres[labels]) ** 2, training.totals
+    overall = (within + totals @ (centres - totals @ centres / totals.sum()) ** 2) / totals.sum()
     overall[overall < 1e-20] = 1.0
     freedom = len(training) - training.n_concepts
-    pooled = weights @ (filled - centres[labels]) ** 2 / max(freedom, 1)
+    pooled = within / max(freedom, 1)
     # With few examples, a concept is taken to be fairly wide until they show otherwise.
     floor = overall * (1e-3 + 0.5 / (freedom + 1))
     floor = np.where(flat, 0.1 * np.ptp(filled, axis=0) ** 2 / 2 + floor, floor)
@@ -166,10 +168,8 @@ def _salience(concept: Concept, few: Training, k: int, rng: np.random.Generator)
     """A dimension is salient as far as it lowers others' scores for a concept more than its own examples'."""
     if concept.salience is not None:
         return concept.salience
-    own, others = (
-        np.flatnonzero(few.labels == k)[:100],
-        rng.permutation(np.flatnonzero(few.labels != k))[:100],
-    )
+    own = rng.permutation(np.flatnonzero(few.labels == k))[:_SALIENCE_ROWS]
+    others = rng.permutation(np.flatnonzero(few.labels != k))[:_SALIENCE_ROWS]
     gain = np.zeros(len(concept.space))
     if len(others):
         shares = np.clip(concept.shares(few.points[np.concatenate([own, others])]), -1e3, 1e3)

@@ -1,6 +1,7 @@
 """Concepts' means and shrunk covariances."""
 
 import numpy as np
+from scipy.linalg.lapack import dtrtri
 
 from conceptspace._typing import Floats, Ints
 
@@ -31,7 +32,7 @@ def whitenings(covariances: Floats, blur: float, floor: Floats) -> Floats:
     axis = np.arange(covariances.shape[-1])
     covariances = covariances.copy()
     covariances[:, axis, axis] += blur * covariances[:, axis, axis] + floor
-    return np.tril(np.linalg.inv(np.linalg.cholesky(covariances)))
+    return np.array([dtrtri(factor, lower=True)[0] for factor in np.linalg.cholesky(covariances)], order="C")
 
 
 def is_two_valued(coordinates: Floats) -> np.ndarray:

@@ -28,7 +28,7 @@ def learn_usual(training: Training) -> list[Usual]:
     # A concept with few examples borrows its spread from the others, and none is quite without one.
     trust = np.maximum(measured - 1, 0)
     pooled = (sides * trust).sum(axis=1) / np.maximum(trust.sum(axis=0), 1)
-    overall = _overall_spread(space, values)
+    overall = _overall_spread(space, quantiles)
     pooled = np.where(trust.sum(axis=0) > 0, pooled, overall)[:, None]
     spreads = np.maximum((sides * trust + 4 * pooled) / (trust + 4), np.maximum(0.1 * pooled, 0.02 * overall))
     usuals = []
@@ -67,10 +67,9 @@ def _unwrapped(space: Space, values: Floats, weights: Floats) -> Floats:
     return values
 
 
-def _overall_spread(space: Space, values: Floats) -> Floats:
-    """A positive length on each dimension, comparable with the spread of all the examples."""
-    low, high = weighted_quantiles(values, np.ones(1), np.array([0.02, 0.98]))
-    extremes = np.fmax.reduce(values, axis=0) - np.fmin.reduce(values, axis=0)
-    width = np.where(high > low, high - low, extremes) / 2
+def _overall_spread(space: Space, quantiles: Floats) -> Floats:
+    """A positive length on each dimension: half of what the concepts' usual ranges span together."""
+    (least, low, *_), (*_, high, most) = np.fmin.reduce(quantiles), np.fmax.reduce(quantiles)
+    width = np.where(high > low, high - low, most - least) / 2
     unit = np.array([1 / d.slope if isinstance(d, Linear) else 1.0 for d in space.dimensions])
     return np.where(width > 0, width, unit)

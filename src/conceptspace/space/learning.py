@@ -21,6 +21,7 @@ Scaling: TypeAlias = Literal["robust", "standard", "range", "none"]
 MAX_CATEGORY_AXES = 64
 _MAX_LINKED_AXES = 256
 _SAMPLE_ROWS = 20_000
+_OUTPOSTS = np.outer([-1, 1], 4.0 ** np.arange(1, 12)).ravel()
 _SHARES = np.unique(np.r_[np.linspace(0, 1, 25), 0.005, 0.02, 0.98, 0.995])
 
 
@@ -69,14 +70,15 @@ def mark_blanks(points: Points, dimensions: Ints) -> Points:
 
 def learn_filling(coordinates: Floats) -> Filling:
     """Regress each axis on the others, through a shrunk covariance of the pairs that were measured."""
-    measured = ~np.isnan(coordinates)
-    centre = np.where(measured, coordinates, 0).sum(axis=0) / np.maximum(measured.sum(axis=0), 1)
-    linked = np.sort(np.argsort(measured.sum(axis=0), kind="stable")[:_MAX_LINKED_AXES])
-    measured = measured[:, linked].astype(float)
-    offsets = np.clip(np.nan_to_num(coordinates[:, linked] - centre[linked]), -1e6, 1e6)
-    spread = np.sqrt((offsets**2).sum(axis=0) / np.maximum(measured.sum(axis=0), 1)) + 1e-9
-    offsets /= spread
-    levels, directions = np.linalg.eigh(offsets.T @ offsets / (measured.T @ measured + 2))
+    blank = np.isnan(coordinates)
+    counts = np.maximum(len(blank) - blank.sum(axis=0), 1)
+    centre = coordinates.sum(axis=0, where=~blank) / counts
+    linked = np.sort(np.argsort(counts, kind="stable")[:_MAX_LINKED_AXES])
+    offsets, blank = np.clip(coordinates.take(linked, 1) - centre[linked], -1e6, 1e6), blank.take(linked, 1)
+    offsets[blank] = 0
+    products, measured = offsets.T @ offsets, (~blank).astype(np.float32)
+    spread = np.sqrt(products.diagonal() / counts[linked]) + 1e-9
+    levels, directions = np.linalg.eigh(products / np.outer(spread, spread) / (measured.T @ measured + 2))
     # Pairwise estimates can disagree, and how far the least eigenvalue falls below zero shows by how much.
     ridge = 0.02 + len(linked) / len(coordinates) - min(levels[0], 0)
     precision = directions / (np.maximum(levels, 0) + ridge) @ directions.T
@@ -107,27 +109,31 @@ def _dimension(column: Column, rows: slice | Bools, scaling: Scaling) -> Dimensi
         return _category(column, rows, scaling)
     if column.kind == "fuzzy":
         return _fuzzy(column, scaling)
-    numbers = column.as_numbers(dates=column.kind == "date")[rows]
+    numbers = np.ascontiguousarray(column.as_numbers(dates=column.kind == "date")[rows])
     numbers = numbers[np.isfinite(numbers)]
     if not len(numbers):
         return "it is empty"
     if np.abs(numbers).max() > 1e150:
         raise InputError(f"{column.name!r} holds numbers beyond 1e150. If they stand for blanks, blank them.")
     whole = (numbers == np.round(numbers)).all()
-    form = "date" if column.kind == "date" else "whole" if whole else "real"
-    return _linear(column.name, numbers, scaling).replace(form=form)
+    return Linear(
+        column.name,
+        *_scale(numbers, scaling),
+        "date" if column.kind == "date" else "whole" if whole else "real",
+    )
 
 
-def _linear(name: str, numbers: Floats, scaling: Scaling) -> Linear:
+def _scale(numbers: Floats, scaling: Scaling) -> tuple[Floats, Floats, float]:
+    """The knots, heights and slope of a ``Linear`` dimension."""
     low, high = float(numbers.min()), float(numbers.max())
     if scaling == "none":
-        return Linear.plain(name)
+        return np.zeros(1), np.zeros(1), 1.0
     if high - low <= max(1e-12 * abs(low), 1e-150):
-        return Linear.plain(name, low, abs(low) if abs(low) > 1e-150 else 1.0)
+        return np.array([low]), np.zeros(1), 1 / abs(low) if abs(low) > 1e-150 else 1.0
     if scaling == "range":
-        return Linear(name, np.array([low, high]), np.array([0.0, 1.0]), 1 / (high - low))
+        return np.array([low, high]), np.array([0.0, 1.0]), 1 / (high - low)
     if scaling == "standard":
-        return Linear.plain(name, numbers.mean(), numbers.std())
+        return numbers.mean(keepdims=True), np.zeros(1), float(1 / numbers.std())
     ordered = np.sort(np.concatenate([numbers[_spread_rows(len(numbers), _SAMPLE_ROWS)], [low, high]]))
     last = len(ordered) - 1
     knots = np.unique(ordered[np.round(_SHARES * last).astype(int)])
@@ -138,19 +144,17 @@ def _linear(name: str, numbers: Floats, scaling: Scaling) -> Linear:
         if ordered[trim] < ordered[last - trim]
         else ordered
     )
-    spread = body.std()
+    middle, spread = body.mean(), body.std()
     # Without knots of its own, the gap before a wild value would be level, and hide what lies in it.
-    outposts = body.mean() + spread * np.outer([-1, 1], 4.0 ** np.arange(1, 12)).ravel()
+    outposts = middle + spread * _OUTPOSTS
     knots = np.union1d(knots, outposts[(outposts > low) & (outposts < high)])
     ranks = (np.searchsorted(ordered, knots) + np.searchsorted(ordered, knots, "right")) / (2 * len(ordered))
     rank_spread = np.interp(ordered, knots, ranks).std()
-    heights = 3 * np.arcsinh((knots - body.mean()) / (3 * spread)) + (ranks - 0.5) / rank_spread
+    heights = 3 * np.arcsinh((knots - middle) / (3 * spread)) + (ranks - 0.5) / rank_spread
     placed = np.interp(body, knots, heights)
     two_valued = ((ordered == low) | (ordered == high)).all()
     unit = (heights[-1] - heights[0]) / 2 if two_valued else placed.std()
-    return Linear(
-        name, knots, (heights - placed.mean()) / unit, 2 / (high - low) if two_valued else 1 / spread
-    )
+    return knots, (heights - placed.mean()) / unit, 2 / (high - low) if two_valued else float(1 / spread)
 
 
 def _category(column: Column, rows: slice | Bools, scaling: Scaling) -> Category | str:
