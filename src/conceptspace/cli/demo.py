@@ -7,7 +7,9 @@ import typer
 
 
 def demo(
-    folder: Annotated[Path | None, typer.Option(help="Keep the tables and the model in this folder.")] = None,
+    folder: Annotated[
+        Path | None, typer.Option(help="Keep the tables, the model and a report in this folder.")
+    ] = None,
 ) -> None:
     """Learn two species of iris from real measurements, then classify some flowers of all three."""
     import tempfile
@@ -32,11 +34,14 @@ def demo(
         home.mkdir(parents=True, exist_ok=True)
         write_table([flowers.filter(~is_new, pl.col("species") != "setosa")], home / "iris.csv")
         write_table([flowers.filter(is_new).drop("species")], home / "new.csv")
-        for command in (
+        commands = [
             "learn iris.csv --label species --id flower -o iris.json",
             "describe iris.json",
             "classify iris.json new.csv --id flower",
-        ):
+        ]
+        if folder:
+            commands.append("report iris.json new.csv --id flower -o report.html")
+        for command in commands:
             say(f"\n$ conceptspace {command}\n")
             app(
                 [str(home / word) if "." in word else word for word in command.split()], standalone_mode=False

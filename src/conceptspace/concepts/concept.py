@@ -71,6 +71,11 @@ class Concept(Record, Connectives, frozen=True):
     def __repr__(self) -> str:
         return f"<Concept {self.name!r} of {self.n_regions} region{'s' * (self.n_regions != 1)}>"
 
+    def _repr_html_(self) -> str:
+        from conceptspace.report.notebook import concept_html
+
+        return concept_html(self)
+
     @property
     def n_regions(self) -> int:
         """Each stored point or box counts as one."""

@@ -73,6 +73,11 @@ class Explanation(msgspec.Struct, frozen=True, eq=False):
     def __repr__(self) -> str:
         return f"<Explanation, {self.status}: {self.sentence}>"
 
+    def _repr_html_(self) -> str:
+        from conceptspace.report.notebook import explanation_html
+
+        return explanation_html(self)
+
 
 class Findings:
     """The verdicts, reasons and sentences of one block of points."""
@@ -150,3 +155,8 @@ class Explanations(Sequence[Explanation]):
     def __repr__(self) -> str:
         shown = "".join(f"\n  {explanation}" for explanation in self[:5])
         return f"<Explanations of {counted(len(self), 'row')}{shown}{' …' * (len(self) > 5)}>"
+
+    def _repr_html_(self) -> str:
+        from conceptspace.report.notebook import explanations_html
+
+        return explanations_html(self)

@@ -1,0 +1,123 @@
+"""conceptspace report"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from conceptspace.cli import _options as options
+from conceptspace.cli import _sound as sound
+
+if TYPE_CHECKING:
+    from conceptspace.model import ConceptModel
+    from conceptspace.report.cases import Caseload
+    from conceptspace.tables import Examples, ReadOptions
+
+ReportFile = Annotated[
+    Path | None, typer.Option("--report", metavar="FILE.html", help="Also write a report on the model.")
+]
+
+
+@options.reads_tables
+def report(
+    model_file: options.ModelFile,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.html", help="The page to write.")],
+    data: Annotated[
+        Path | None, typer.Argument(metavar="[DATA]", help="A table or recordings, to list as cases.")
+    ] = None,
+    id_column: options.IdColumn = None,
+    label: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="A column of labels to show beside the answers.")
+    ] = None,
+    title: Annotated[str | None, typer.Option(help="The heading; by default, the model file's name.")] = None,
+    max_cases: Annotated[int | None, typer.Option(min=0, help="The most cases to list: 1,000.")] = None,
+    channel: sound.Channel = None,
+    places: sound.Places = None,
+    jobs: options.Jobs = None,
+    *,
+    reading: "ReadOptions",
+) -> None:
+    """Write one HTML page on a model and, given data, its cases. It needs no other file or network."""
+    from conceptspace.cli._terminal import note, progress
+    from conceptspace.model import load
+    from conceptspace.model.reading import cases_for
+    from conceptspace.qualities.sound.files import is_sound
+    from conceptspace.report.cases import Caseload
+
+    check_report(output, [model_file, data, places])
+    caseload, title = Caseload(load(model_file), max_cases, jobs), title or model_file.stem
+    if data is not None and is_sound(data):
+        sound.refuse("a table", id=id_column, label=label)
+        report_recordings(output, caseload, title, data, places, channel, jobs)
+        return
+    sound.refuse("recordings", channel=channel, places=places)
+    notes: list[str] = []
+    if data is None:
+        sound.refuse("DATA", id=id_column, label=label)
+    else:
+        with progress("Classifying"):
+            for cases in cases_for(caseload.model, data, id_column, label, reading):
+                notes += cases.notes
+                caseload.add(cases.features, cases.ids, cases.labels)
+    note(*notes)
+    _write(output, caseload, title=title, notes=notes)
+
+
+def check_report(output: Path | None, others: list[Path | None]) -> None:
+    """Refuse a page that cannot be written, or that would take the place of another file of the command."""
+    from conceptspace._files import check_output
+    from conceptspace._record import require
+
+    if output is not None:
+        check_output(output, filter(None, others))
+        clashes = any(output.resolve() == other.resolve() for other in filter(None, others))
+        require(not clashes, f"{output} is named twice. Choose another name for the report.")
+
+
+def report_examples(
+    output: Path, model: "ConceptModel", title: str, examples: "Examples", jobs: int | None
+) -> None:
+    """Report on a model with the table that it has just learnt from."""
+    from conceptspace.report.cases import Caseload
+
+    caseload = Caseload(model, n_jobs=jobs)
+    caseload.add(examples.features, examples.ids, examples.labels)
+    _write(output, caseload, title=title, columns=examples.columns, notes=examples.notes, learnt_from=True)
+
+
+def report_recordings(
+    output: Path,
+    caseload: "Caseload",
+    title: str,
+    source: Path,
+    places: Path | None,
+    channel: int | None,
+    jobs: int | None,
+    learnt_from: bool = False,
+) -> None:
+    """List each recording with the verdict that ``classify`` gives it."""
+    import itertools
+
+    from conceptspace.cli._terminal import progress
+    from conceptspace.model.recordings import classified, recording_cases
+
+    model, notes = caseload.model, list[str]()
+    with sound.listening(model, [source], places, channel, jobs) as files:
+        with progress("Listening"):
+            once, again = itertools.tee(files)
+            for cases, results in zip(recording_cases(model, once), classified(model, again), strict=True):
+                notes += cases.notes
+                verdicts = results.drop_nulls("nearest").to_dicts()
+                labels = cases.labels if cases.labels is not None and cases.labels.count() else None
+                caseload.add(cases.features, cases.ids, labels, verdicts)
+        _write(output, caseload, title=title, notes=notes, learnt_from=learnt_from)
+
+
+def _write(output: Path, caseload: "Caseload", **details: Any) -> None:
+    from conceptspace.cli._terminal import note, progress
+    from conceptspace.report.page import write_report
+
+    with progress("Drawing"):
+        write_report(output, caseload, **details)
+    listed = f", listing {caseload.quotas.sum():,} of {caseload.counts.sum():,} cases"
+    note(f"Wrote the report to {output}{listed if caseload.counts.any() else ''}.")
