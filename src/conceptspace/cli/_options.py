@@ -10,6 +10,13 @@ import typer
 
 ModelFile = Annotated[Path, typer.Argument(metavar="MODEL", help="A model file that `learn` wrote.")]
 DataFile = Annotated[Path, typer.Argument(metavar="DATA", help="A CSV, TSV, Excel or Parquet table.")]
+PartedData = Annotated[
+    Path,
+    typer.Argument(metavar="DATA", help="A CSV, TSV, Excel or Parquet table, or a folder or glob of parts."),
+]
+ModelOutput = Annotated[
+    Path, typer.Option("--output", "-o", metavar="MODEL", help="The model file to write.")
+]
 IdColumn = Annotated[
     str | None, typer.Option("--id", metavar="COLUMN", help="The column that names each row.")
 ]
@@ -28,6 +35,12 @@ Circular = Annotated[
 Words = Annotated[Path | None, typer.Option(metavar="FILE", help="A TOML file of names, units and terms.")]
 Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The seed for folds and samples.")]
 Jobs = Annotated[int | None, typer.Option(min=1, help="Threads to use; by default, every core.")]
+Scheduler = Annotated[
+    str | None,
+    typer.Option(
+        metavar="ADDRESS", help="Run on this Dask scheduler's workers, which must see the same files."
+    ),
+]
 
 _READING: dict[str, tuple[Any, str, str]] = {
     "sheet": (str, "NAME", "The workbook's sheet, by name or number."),
@@ -56,6 +69,14 @@ def periods(given: list[str] | None) -> dict[str, float] | None:
         raise typer.BadParameter(
             "Write it as COLUMN=PERIOD, such as hue=360.", param_hint="--circular"
         ) from None
+
+
+def for_method(method: str, *given: tuple[str, str, Any, str]) -> dict[str, Any]:
+    """The estimator's settings, from (option, parameter, value, the one method that takes it)."""
+    for flag, _, value, owner in given:
+        if value is not None and method != owner:
+            raise typer.BadParameter(f"It goes with --method {owner}.", param_hint=flag)
+    return {name: value for _, name, value, _ in given if value is not None}
 
 
 def reads_tables(command: Callable[..., None]) -> Callable[..., None]:

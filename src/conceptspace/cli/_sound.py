@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 if TYPE_CHECKING:
+    from conceptspace.distributed.recordings import Hearing
     from conceptspace.model import ConceptModel
     from conceptspace.model.recordings import Listened
     from conceptspace.qualities.sound.journal import Journal
@@ -16,6 +17,13 @@ if TYPE_CHECKING:
 TableOrSounds = Annotated[
     Path,
     typer.Argument(metavar="DATA", help="A CSV, TSV, Excel or Parquet table, or a folder of recordings."),
+]
+PartsOrSounds = Annotated[
+    Path,
+    typer.Argument(
+        metavar="DATA",
+        help="A CSV, TSV, Excel or Parquet table, a folder or glob of its parts, or a folder of recordings.",
+    ),
 ]
 Band = Annotated[
     str | None,
@@ -55,28 +63,34 @@ def changed(
 
 @contextmanager
 def listening(
+    model: "ConceptModel", sources: list[Path], places: Path | None, channel: int | None, jobs: int | None
+) -> Iterator[Iterator["Listened"]]:
+    """As ``hearing``, but yield the recordings themselves as this process hears them."""
+    with hearing(model, sources, places, channel, jobs, None) as heard:
+        yield heard.files()
+
+
+@contextmanager
+def hearing(
     model: "ConceptModel",
     sources: list[Path],
     places: Path | None,
     channel: int | None,
     jobs: int | None,
+    scheduler: str | None,
     journal: "Journal | None" = None,
-) -> Iterator[Iterator["Listened"]]:
-    """Yield the recordings as they are heard. Afterwards, name any unreadable ones and exit with status 1."""
+) -> Iterator["Hearing"]:
+    """Yield the recordings to be heard. Afterwards, name any unreadable ones and exit with status 1."""
     from conceptspace.cli._terminal import note
-    from conceptspace.model.recordings import hear
+    from conceptspace.distributed.recordings import Hearing
+    from conceptspace.distributed.workers import workers_at
     from conceptspace.qualities.sound.files import find_recordings
 
-    recordings, skipped = find_recordings(sources), []
-
-    def files() -> Iterator["Listened"]:
-        for file in hear(model, recordings, places, channel, jobs, journal):
-            if file.unreadable:
-                skipped.append(file.note)
-            yield file
-
+    recordings = find_recordings(sources)
+    skipped: list[str] = []
     try:
-        yield files()
+        with workers_at(scheduler, jobs) as workers:
+            yield Hearing(workers, model, recordings, places, channel, journal, skipped)
     finally:
         note(*skipped)
     if journal:

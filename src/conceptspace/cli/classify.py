@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 @options.reads_tables
 def classify(
     model_file: options.ModelFile,
-    data: sound.TableOrSounds,
+    data: sound.PartsOrSounds,
     output: Annotated[
         Path | None,
         typer.Option(
@@ -29,26 +29,33 @@ def classify(
     channel: sound.Channel = None,
     places: sound.Places = None,
     jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     *,
     reading: "ReadOptions",
 ) -> None:
     """Give each row of a table, or each recording, a label, a status and a reason."""
     from conceptspace._progress import report
+    from conceptspace.cli._parts import parts_of
     from conceptspace.cli._terminal import note
+    from conceptspace.distributed.files import classified_parts
+    from conceptspace.distributed.workers import workers_at
     from conceptspace.model import load
     from conceptspace.model.reading import cases_for
     from conceptspace.model.results import results_table
     from conceptspace.qualities.sound.files import is_sound
 
-    model = load(model_file)
-    if is_sound(data):
-        from conceptspace.model.recordings import classified
-
+    model, parts = load(model_file), parts_of(data, scheduler)
+    if is_sound(data) and not parts:
         sound.refuse("a table", id=id_column)
-        with sound.listening(model, [data], places, channel, jobs) as files:
-            deliver(classified(model, files), output, filter(None, [model_file, data, places]))
+        with sound.hearing(model, [data], places, channel, jobs, scheduler) as heard:
+            deliver(heard.classified(), output, filter(None, [model_file, data, places]))
         return
     sound.refuse("recordings", channel=channel, places=places)
+    if parts:
+        with workers_at(scheduler, jobs) as workers:
+            batches = classified_parts(workers, model, parts, id_column, reading, note)
+            deliver(batches, output, [model_file, *(part.path for part in parts)])
+        return
 
     def results() -> Iterator["pl.DataFrame"]:
         done = 0

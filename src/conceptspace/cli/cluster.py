@@ -34,8 +34,8 @@ _ESTIMATORS = {Method.cmeans: "FuzzyCMeans", Method.hyperbox: "HyperboxClusterin
 
 @options.reads_tables
 def cluster(
-    data: options.DataFile,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="The model file to write.")],
+    data: options.PartedData,
+    output: options.ModelOutput,
     degrees: Annotated[
         Path | None,
         typer.Option(
@@ -65,16 +65,23 @@ def cluster(
     words: options.Words = None,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     *,
     reading: "ReadOptions",
 ) -> None:
     """Find clusters in a table without labels, describe them, and save them as a model."""
+    import warnings
+
     import polars as pl
+    from sklearn.exceptions import ConvergenceWarning
 
     import conceptspace
     from conceptspace._files import check_output
+    from conceptspace.cli._parts import parts_of
     from conceptspace.cli._summaries import show_columns
     from conceptspace.cli._terminal import note, progress, say
+    from conceptspace.distributed.learning import PartedTable
+    from conceptspace.distributed.workers import workers_at
     from conceptspace.errors import InputError
     from conceptspace.language.grammar import counted
     from conceptspace.model.reading import remember_conventions
@@ -82,59 +89,53 @@ def cluster(
 
     settings: dict[str, Any] = {"unknown_rate": unknown_rate, "words": words, "random_state": seed}
     settings |= {"circular": options.periods(circular), "n_jobs": jobs, "scale": not unscaled}
-    for flag, name, value, owner in (
+    settings |= options.for_method(
+        method,
         ("--clusters", "n_clusters", clusters, Method.cmeans),
         ("--fuzziness", "m", fuzziness, Method.cmeans),
         ("--metric", "metric", metric and metric.value, Method.cmeans),
         ("--noise", "noise", noise or None, Method.cmeans),
         ("--theta", "theta", theta, Method.hyperbox),
-    ):
-        if value is not None:
-            if method != owner:
-                raise typer.BadParameter(f"It goes with --method {owner}.", param_hint=flag)
-            settings[name] = value
-    inputs = list(filter(None, [data, words]))
+    )
+    parts = parts_of(data, scheduler)
+    inputs = list(filter(None, [data, words, *(part.path for part in parts)]))
     check_output(output, inputs)
     degrees = degrees or output.with_suffix(".degrees.csv")
     check_format(degrees)
     check_output(degrees, inputs)
     if degrees.resolve() == output.resolve():
         raise InputError("The model and the degrees need a file each.")
-    with progress(f"Reading {data.name}"):
-        examples = read_examples(
-            data,
-            label=None,
-            id_column=id_column,
-            ignore=options.split_names(ignore),
-            keep=options.split_names(keep),
-            options=reading,
-        )
-    show_columns(examples.columns)
-    say()
-    note(*examples.notes)
-    if not examples.features.width:
-        raise InputError("There is no column to cluster by. --keep COLUMN uses one that was left out.")
-    features = examples.features.cast({pl.String: pl.Categorical})
-    with progress("Clustering"):
-        estimator = _fitted(getattr(conceptspace, _ESTIMATORS[method])(**settings), features)
-        named = tuple(c.replace(name=f"cluster {k}") for k, c in enumerate(estimator.model_, 1))
-        model = remember_conventions(estimator.model_.replace(concepts=named), examples.conventions)
-        model.save(output)
-        write_table(_degree_tables(model, examples.ids, features, jobs), degrees)
+    estimator = getattr(conceptspace, _ESTIMATORS[method])(**settings)
+    choices: dict[str, Any] = {"label": None, "id_column": id_column, "options": reading}
+    choices |= {"ignore": options.split_names(ignore), "keep": options.split_names(keep)}
+    with workers_at(scheduler, jobs) as workers:
+        with progress(f"Reading {data.name}"):
+            parted = PartedTable.read(workers, parts, **choices) if parts else None
+            examples = parted.examples if parted else read_examples(data, **choices)
+        show_columns(examples.columns)
+        say()
+        note(*examples.notes)
+        if not examples.features.width:
+            raise InputError("There is no column to cluster by. --keep COLUMN uses one that was left out.")
+        features = examples.features.cast({pl.String: pl.Categorical})
+        # The notes repeat these warnings.
+        with progress("Clustering"), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            if parted:
+                parted.cluster(estimator, note)
+            else:
+                estimator.fit(features)
+            named = tuple(c.replace(name=f"cluster {k}") for k, c in enumerate(estimator.model_, 1))
+            model = remember_conventions(estimator.model_.replace(concepts=named), examples.conventions)
+            model.save(output)
+            if parted:
+                write_table(parted.tables(_degree_tables, model), degrees)
+            else:
+                write_table(_degree_tables(model, examples.ids, features, jobs), degrees)
     note(*estimator.notes_)
     say(model.describe() + "\n")
     if method == Method.cmeans:
         _show_validity(estimator)
     say(f"Saved {counted(len(model), 'cluster')} to {output}, and each row's degrees to {degrees}.")
-
-
-def _fitted(estimator: Any, features: "pl.DataFrame") -> Any:
-    import warnings
-
-    from sklearn.exceptions import ConvergenceWarning
-
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # The notes repeat them.
-        return estimator.fit(features)
 
 
 def _show_validity(estimator: Any) -> None:
@@ -145,7 +146,7 @@ def _show_validity(estimator: Any) -> None:
         scores = ", ".join(f"{count} ({tried[count]:.2f})" for count in best)
         say(f"Best counts by silhouette: {scores}. --clusters N sets another.")
     if estimator.noise_distance_:
-        say(f"Rows in the noise cluster: {estimator.is_noise_.sum():,}.")
+        say(f"Rows in the noise cluster: {estimator.n_noise_:,}.")
     if estimator.n_clusters_ > 1:
         validity = estimator.validity_
         say(

@@ -1,6 +1,7 @@
 """conceptspace learn"""
 
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -10,6 +11,7 @@ from conceptspace.cli import _options as options
 from conceptspace.cli import _sound as sound
 
 if TYPE_CHECKING:
+    from conceptspace.distributed.learning import PartedTable
     from conceptspace.model import ConceptModel
     from conceptspace.tables import Examples, ReadOptions
 
@@ -37,8 +39,8 @@ _ALSO_HELD = {
 
 @options.reads_tables
 def learn(
-    data: sound.TableOrSounds,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="The model file to write.")],
+    data: sound.PartsOrSounds,
+    output: options.ModelOutput,
     label: Annotated[
         str | None, typer.Option(metavar="COLUMN", help="The column that names each row's concept.")
     ] = None,
@@ -68,14 +70,18 @@ def learn(
     places: sound.Places = None,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     *,
     reading: "ReadOptions",
 ) -> None:
     """Learn concepts from a labelled table, or from a subfolder of recordings for each, and save a model."""
     import conceptspace
     from conceptspace._files import check_output
+    from conceptspace.cli._parts import parts_of
     from conceptspace.cli._summaries import show_columns
     from conceptspace.cli._terminal import note, progress, say
+    from conceptspace.distributed.learning import PartedTable
+    from conceptspace.distributed.workers import workers_at
     from conceptspace.qualities.sound.files import is_sound
     from conceptspace.tables import read_examples
 
@@ -84,45 +90,40 @@ def learn(
         "random_state": seed,
         "n_jobs": jobs,
     }
-    for name, value, owner in (("max_regions", max_regions, Method.concepts), ("rules", rules, Method.logic)):
-        if value is not None:
-            if method != owner:
-                raise typer.BadParameter(
-                    f"It goes with --method {owner}.", param_hint=f"--{name}".replace("_", "-")
-                )
-            settings[name] = value
+    settings |= options.for_method(
+        method,
+        ("--max-regions", "max_regions", max_regions, Method.concepts),
+        ("--rules", "rules", rules, Method.logic),
+    )
     if unknown_rate is not None:
         settings["unknown_rate"] = unknown_rate
-    check_output(output, filter(None, [data, words, rules, places]))
-    if is_sound(data):
+    parts = parts_of(data, scheduler)
+    check_output(output, filter(None, [data, words, rules, places, *(part.path for part in parts)]))
+    if is_sound(data) and not parts:
         sound.refuse(
             "a table", label=label, id=id_column, ignore=ignore, keep=keep, group=group, circular=circular
         )
         audio = {"band": band, "window": window, "channel": channel}
-        _learn_folder(data, output, method, settings, audio, background, places)
+        _learn_folder(data, output, method, settings, audio, background, places, scheduler)
         return
     sound.refuse(
         "recordings", band=band, window=window, channel=channel, background=background, places=places
     )
-    if label is None and data.exists():
+    if label is None and (parts or data.exists()):
         raise typer.BadParameter("Name the column that holds each row's concept.", param_hint="--label")
     settings["circular"] = options.periods(circular)
-    with progress(f"Reading {data.name}"):
-        examples = read_examples(
-            data,
-            label=label,
-            id_column=id_column,
-            ignore=options.split_names(ignore),
-            group=group,
-            keep=options.split_names(keep),
-            options=reading,
-        )
-    show_columns(examples.columns)
-    say()
-    note(*examples.notes)
-    with progress("Learning"):
-        model = learn_table(getattr(conceptspace, _ESTIMATORS[method])(**settings), examples)
-        model.save(output)
+    choices: dict[str, Any] = {"label": label, "id_column": id_column, "group": group, "options": reading}
+    choices |= {"ignore": options.split_names(ignore), "keep": options.split_names(keep)}
+    with workers_at(scheduler, jobs) as workers:
+        with progress(f"Reading {data.name}"):
+            parted = PartedTable.read(workers, parts, **choices) if parts else None
+            examples = parted.examples if parted else read_examples(data, **choices)
+        show_columns(examples.columns)
+        say()
+        note(*examples.notes)
+        with progress("Learning"):
+            model = learn_table(getattr(conceptspace, _ESTIMATORS[method])(**settings), examples, parted)
+            model.save(output)
     show_learnt(model, output)
 
 
@@ -134,18 +135,21 @@ def _learn_folder(
     audio: dict[str, Any],
     background: Path | None,
     places: Path | None,
+    scheduler: str | None,
 ) -> None:
     import conceptspace
     from conceptspace.cli._terminal import note, progress
+    from conceptspace.distributed.recordings import listen_on
+    from conceptspace.distributed.workers import workers_at
     from conceptspace.learn.recordings import PAPER_SETTINGS, UNKNOWN_RATE, learn_examples, read_folder
     from conceptspace.qualities.sound.settings import AudioSettings
 
     make, usual = getattr(conceptspace, _ESTIMATORS[method]), AudioSettings()
     if method == Method.potential:
         make, usual = make.paper, PAPER_SETTINGS
-    with progress(f"Listening to {folder.name}"):
-        chosen = sound.changed(usual, **audio)
-        examples, skipped = read_folder(folder, chosen, background, places, settings["n_jobs"])
+    chosen, jobs = sound.changed(usual, **audio), settings["n_jobs"]
+    with progress(f"Listening to {folder.name}"), workers_at(scheduler, jobs) as workers:
+        examples, skipped = read_folder(folder, chosen, background, places, jobs, partial(listen_on, workers))
     note(*skipped)
     with progress("Learning"):
         model = learn_examples(examples, make(**{"unknown_rate": UNKNOWN_RATE} | settings))
@@ -155,8 +159,8 @@ def _learn_folder(
         raise typer.Exit(1)
 
 
-def learn_table(estimator: Any, examples: "Examples") -> "ConceptModel":
-    """Fit and cross-validate an estimator on a table that has been read."""
+def learn_table(estimator: Any, examples: "Examples", parted: "PartedTable | None" = None) -> "ConceptModel":
+    """Fit and cross-validate an estimator on a table that has been read, or on the parts that it samples."""
     import polars as pl
 
     from conceptspace.cli._terminal import note
@@ -167,13 +171,16 @@ def learn_table(estimator: Any, examples: "Examples") -> "ConceptModel":
     assert examples.labels is not None
     if not examples.features.width:
         raise InputError("There is no column to learn from. --keep COLUMN uses one that was left out.")
-    # Text that was read as a category must stay one, even if it looks like numbers.
-    features = examples.features.cast({pl.String: pl.Categorical})
-    estimator.fit(features, examples.labels, groups=examples.groups)
+    if parted:
+        model = parted.learn(estimator, note)
+    else:
+        # Text that was read as a category must stay one, even if it looks like numbers.
+        features = examples.features.cast({pl.String: pl.Categorical})
+        estimator.fit(features, examples.labels, groups=examples.groups)
+        model = cross_validated(estimator, features, examples.labels, examples.groups)
     note(*(line for line in estimator.notes_ if "without a label" not in line))
     if len(estimator.classes_) == 1:
         note("There is only one concept, so the model can only say whether a case is like it.")
-    model = cross_validated(estimator, features, examples.labels, examples.groups)
     model = model.replace(provenance=model.provenance.replace(label=examples.labels.name))
     return remember_conventions(model, examples.conventions)
 

@@ -29,12 +29,12 @@ def scan(
     channel: sound.Channel = None,
     places: sound.Places = None,
     jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
 ) -> None:
     """Find and label the sounds in long recordings. With -o, an interrupted scan resumes when run again."""
     from conceptspace.cli._terminal import note
     from conceptspace.cli.classify import deliver
     from conceptspace.model import load
-    from conceptspace.model.scanning import scanned
     from conceptspace.qualities.sound.journal import Journal
 
     model, journal = load(model_file), None
@@ -43,5 +43,5 @@ def scan(
         if journal.folder.is_dir():
             note("Resuming an interrupted scan.")
     raven = output is not None and output.suffix.lower() == ".txt"
-    with sound.listening(model, recordings, places, channel, jobs, journal) as files:
-        deliver(scanned(model, files, gap, raven), output, filter(None, [model_file, *recordings, places]))
+    with sound.hearing(model, recordings, places, channel, jobs, scheduler, journal) as heard:
+        deliver(heard.scanned(gap, raven), output, filter(None, [model_file, *recordings, places]))

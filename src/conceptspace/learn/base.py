@@ -17,7 +17,14 @@ from conceptspace.errors import InputError
 from conceptspace.language.explanation import Explanation
 from conceptspace.language.vocabulary import Vocabulary
 from conceptspace.learn.calibration import calibrate
-from conceptspace.learn.training import Training, assign_folds, checked_weights, encode_groups, encode_labels
+from conceptspace.learn.training import (
+    Training,
+    assign_folds,
+    checked_weights,
+    concept_names,
+    encode_groups,
+    encode_labels,
+)
 from conceptspace.model import ConceptModel
 from conceptspace.model.decisions import Decision
 from conceptspace.model.provenance import Confusion, Provenance
@@ -212,8 +219,6 @@ class ConceptClassifierBase(ClassifierMixin, ConceptEstimator):
             if len(groups) != columns.n_rows:
                 raise InputError(f"There are {columns.n_rows:,} rows but {len(groups):,} groups.")
             groups = groups[rows]
-        names = tuple(
-            name if isinstance(name, str | int | float) else str(name) for name in self.classes_.tolist()
-        )
+        names = concept_names(self.classes_)
         weights = weights[rows] / weights[rows].max()
         return Training(points, labels, names, weights / weights.mean(), assign_folds(labels, groups, rng))

@@ -2,7 +2,7 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -77,17 +77,16 @@ def read_folder(
     background: Sources | None = None,
     places: Places | None = None,
     n_jobs: int | None = None,
+    listen: Callable[..., Any] = listen_to_all,
 ) -> tuple[list[Example], list[str]]:
     """The recordings in which something sounds, and a sentence about each that could not be read."""
     require(places is None or settings.measure == "spectrum", "Only the potential method uses places.")
     recordings = _labelled(folder, background)
     located = places_of(recordings, places)
     paths = [recording.path for recording in recordings]
-    results = listen_to_all(paths, settings, n_jobs)
+    results = listen(paths, settings, n_jobs)
     echoes = (
-        listen_to_all(paths, settings, n_jobs, echo=True)
-        if settings.measure == "qualities"
-        else [None] * len(paths)
+        listen(paths, settings, n_jobs, echo=True) if settings.measure == "qualities" else [None] * len(paths)
     )
     examples, skipped = [], []
     for recording, place, heard, echo in zip(recordings, located, results, echoes, strict=True):

@@ -43,20 +43,25 @@ def scan_recordings(
     """
     journal = None if resume is None else Journal(Path(resume))
     files = hear(model, find_recordings(sources), places, channel, n_jobs, journal)
-    table = pl.concat(scanned(model, files, gap, raven))
+    table = pl.concat(laid_out(events(model, files, gap), raven))
     if journal:
         journal.discard()
     return table
 
 
-def scanned(
-    model: ConceptModel, files: Iterable[Listened], gap: float | None, raven: bool
-) -> Iterator[pl.DataFrame]:
-    """The rows of ``scan_recordings``, a file at a time."""
+def events(
+    model: ConceptModel, files: Iterable[Listened], gap: float | None
+) -> Iterator[tuple[Listened, pl.DataFrame]]:
+    """Each file, without the windows that are no longer needed, and its events."""
     require(gap is None or gap >= 0, f"The gap is a number of seconds from 0, not {gap}.")
-    selections, elapsed = 0, 0.0
     for file in files:
-        table = _events(model, file, gap)
+        yield file._replace(heard=file.heard[:0]), _events(model, file, gap)
+
+
+def laid_out(found: Iterable[tuple[Listened, pl.DataFrame]], raven: bool) -> Iterator[pl.DataFrame]:
+    """The rows of ``scan_recordings``, a file at a time."""
+    selections, elapsed = 0, 0.0
+    for file, table in found:
         if raven:
             table = _selections(table.drop_nulls("start"), file, selections, elapsed)
             selections += len(table)
@@ -80,6 +85,9 @@ def _events(model: ConceptModel, file: Listened, gap: float | None) -> pl.DataFr
 
 def _bouts(heard: Heard) -> Iterator[Heard]:
     """Runs of windows whose louder phrases touch."""
+    # A faint peak beside a far louder sound has no phrase of its own.
+    if (own := heard.mark("end") > heard.mark("start")).any():
+        heard = heard[own]
     centre, start, end = map(heard.mark, ("centre", "start", "end"))
     longest = _LONGEST_BOUT * heard.settings.window_hops * heard.settings.hop
     # A faint window's phrase takes in its loud neighbours, so both phrases must reach the other's centre.

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from conceptspace.tables import screening, words
 from conceptspace.tables.cells import CellReader, Column
 from conceptspace.tables.kinds import choose_kind, literal_blanks
 from conceptspace.tables.labels import check_labels, tidy_labels
-from conceptspace.tables.layout import Header
+from conceptspace.tables.layout import Grid, Header
 from conceptspace.tables.options import Conventions, Kind, ReadOptions
 from conceptspace.tables.report import ColumnReport, Role, listing, lookalike_notes, report_column, stray_note
 from conceptspace.tables.rows import row_ids, rows_to_learn
@@ -42,7 +43,7 @@ class Examples:
 
 
 def read_examples(
-    path: str | os.PathLike[str],
+    path: str | os.PathLike[str] | Grid,
     *,
     label: str | None,
     id_column: str | None = None,
@@ -54,14 +55,14 @@ def read_examples(
 ) -> Examples:
     """Read a whole table. Columns that would mislead a learner are left out, unless named in ``keep``.
 
-    With ``screen=False`` every column stays.
+    ``path`` may be a table that is already open. With ``screen=False`` every column stays.
     ``features`` has no columns if none is fit to learn from; ``columns`` and ``notes`` then say why.
     """
     notes: list[str] = []
     ignore, keep = list(ignore), list(keep)
     named = [name for name in (label, id_column, group) if name is not None]
-    with plain_errors(Path(path)):
-        grid = open_table(Path(path), options, named, notes)
+    with nullcontext() if isinstance(path, Grid) else plain_errors(Path(path)):
+        grid = path if isinstance(path, Grid) else open_table(Path(path), options, named, notes)
 
         def found(names: Iterable[str | None]) -> list[str]:
             return list(match_columns((name for name in names if name is not None), grid.header).values())
