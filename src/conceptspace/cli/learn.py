@@ -9,6 +9,7 @@ import typer
 
 from conceptspace.cli import _options as options
 from conceptspace.cli import _sound as sound
+from conceptspace.cli import report as pages
 
 if TYPE_CHECKING:
     from conceptspace.distributed.learning import PartedTable
@@ -68,6 +69,7 @@ def learn(
     channel: sound.Channel = None,
     background: sound.Background = None,
     places: sound.Places = None,
+    report: pages.ReportFile = None,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
@@ -98,13 +100,15 @@ def learn(
     if unknown_rate is not None:
         settings["unknown_rate"] = unknown_rate
     parts = parts_of(data, scheduler)
-    check_output(output, filter(None, [data, words, rules, places, *(part.path for part in parts)]))
+    inputs = [data, words, rules, places, *(part.path for part in parts)]
+    check_output(output, filter(None, inputs))
+    pages.check_report(report, [output, *inputs])
     if is_sound(data) and not parts:
         sound.refuse(
             "a table", label=label, id=id_column, ignore=ignore, keep=keep, group=group, circular=circular
         )
         audio = {"band": band, "window": window, "channel": channel}
-        _learn_folder(data, output, method, settings, audio, background, places, scheduler)
+        _learn_folder(data, output, method, settings, audio, background, places, scheduler, report)
         return
     sound.refuse(
         "recordings", band=band, window=window, channel=channel, background=background, places=places
@@ -125,6 +129,8 @@ def learn(
             model = learn_table(getattr(conceptspace, _ESTIMATORS[method])(**settings), examples, parted)
             model.save(output)
     show_learnt(model, output)
+    if report:
+        pages.report_examples(report, model, output.stem, examples, jobs)
 
 
 def _learn_folder(
@@ -136,6 +142,7 @@ def _learn_folder(
     background: Path | None,
     places: Path | None,
     scheduler: str | None,
+    report: Path | None,
 ) -> None:
     import conceptspace
     from conceptspace.cli._terminal import note, progress
@@ -155,6 +162,8 @@ def _learn_folder(
         model = learn_examples(examples, make(**{"unknown_rate": UNKNOWN_RATE} | settings))
         model.save(output)
     show_learnt(model, output)
+    if report:
+        pages.report_folder(report, model, output.stem, folder, places, jobs)
     if skipped:
         raise typer.Exit(1)
 

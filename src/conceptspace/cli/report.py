@@ -48,7 +48,7 @@ def report(
     caseload, title = Caseload(load(model_file), max_cases, jobs), title or model_file.stem
     if data is not None and is_sound(data):
         sound.refuse("a table", id=id_column, label=label)
-        report_recordings(output, caseload, title, data, places, channel, jobs)
+        _report_recordings(output, caseload, title, data, places, channel, jobs)
         return
     sound.refuse("recordings", channel=channel, places=places)
     notes: list[str] = []
@@ -85,7 +85,18 @@ def report_examples(
     _write(output, caseload, title=title, columns=examples.columns, notes=examples.notes, learnt_from=True)
 
 
-def report_recordings(
+def report_folder(
+    output: Path, model: "ConceptModel", title: str, folder: Path, places: Path | None, jobs: int | None
+) -> None:
+    """Report on a model with the recordings that it has just learnt from."""
+    from conceptspace.report.cases import Caseload
+
+    _report_recordings(
+        output, Caseload(model, n_jobs=jobs), title, folder, places, None, jobs, learnt_from=True
+    )
+
+
+def _report_recordings(
     output: Path,
     caseload: "Caseload",
     title: str,
