@@ -5,6 +5,7 @@ from typing import Any
 
 # Names load on first use, so that the command line does not wait for what it does not need.
 _HOMES = {
+    "AudioSettings": "qualities.sound.settings",
     "Concept": "concepts",
     "ConceptClassifier": "learn.classifier",
     "ConceptModel": "model",
@@ -23,9 +24,13 @@ _HOMES = {
     "Region": "regions",
     "Relations": "model.relations",
     "SeriesQualities": "learn.series_qualities",
+    "SoundQualities": "learn.sound_qualities",
     "Space": "space",
     "Vocabulary": "language.vocabulary",
+    "classify_recordings": "model.recordings",
+    "learn_recordings": "learn.recordings",
     "load": "model",
+    "scan_recordings": "model.scanning",
     "write_concept": "concepts",
     "write_space": "concepts",
 }

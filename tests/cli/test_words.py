@@ -22,5 +22,5 @@ def test_an_edited_file_is_never_overwritten(run, leaf_files, tmp_path):
 def test_a_broken_file_leaves_the_model_alone(run, leaf_files, tmp_path):
     before = leaf_files[0].read_bytes()
     (tmp_path / "w.toml").write_text("\nnoun = leaf")
-    assert "line 2" in run("words", leaf_files[0], "--use", "w.toml", status=1).err
+    assert "line 2" in run("words", leaf_files[0], "--use", "w.toml", "-o", "m2.json", status=1).err
     assert leaf_files[0].read_bytes() == before

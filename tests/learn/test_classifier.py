@@ -197,3 +197,12 @@ def test_blanks_do_not_make_an_ordinary_case_unknown():
     learner = cs.ConceptClassifier().fit(X[:600], y[:600])
     X[600:, 2:] = np.nan
     assert np.mean([e.status == "unknown" for e in learner.explain(X[600:])]) < 0.03
+
+
+def test_concepts_of_a_single_group_are_not_marked_down():
+    rng = np.random.default_rng(0)
+    centres, labels = rng.normal(size=(20, 20)), np.repeat(np.arange(20), [1] * 10 + [2] * 10)
+    groups = np.repeat(np.arange(30), np.where(labels < 10, 100, 10))
+    X = (centres[labels] + rng.normal(0, 0.6, (30, 20)))[groups] + rng.normal(0, 0.6, (len(groups), 20))
+    learner, truth = cs.ConceptClassifier().fit(X, labels[groups], groups=groups), np.arange(500) % 10
+    assert learner.score(centres[truth] + rng.normal(0, 0.85, (500, 20)), truth) > 0.85

@@ -20,11 +20,12 @@ def show_columns(columns: Iterable[ColumnReport]) -> None:
 
 def show_accuracy(model: ConceptModel, confusion: Confusion, title: str) -> None:
     """Accuracy in all and per concept, beside that of always naming the commonest."""
-    say(f"{title}: {confusion.accuracy:.1%} of {confusion.sizes.sum():,} rows.")
+    cases = "recordings" if "audio" in model.inputs else "rows"
+    say(f"{title}: {confusion.accuracy:.1%} of {confusion.sizes.sum():,} {cases}.")
     say(f"Always naming the commonest concept (the majority baseline) gives {confusion.baseline:.1%}.\n")
     mistakes = confusion.counts - np.diag(confusion.counts.diagonal())
     show_table(
-        ["concept", "rows", "right", "most often taken for"],
+        ["concept", cases, "right", "most often taken for"],
         (
             [
                 str(concept.name),

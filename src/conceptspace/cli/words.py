@@ -18,7 +18,7 @@ def words(
         Path | None, typer.Option(metavar="FILE", help="Store this words file in the model.")
     ] = None,
 ) -> None:
-    """Write a file of a model's words to edit, or store the edited file in the model."""
+    """Write a file of a model's words to edit, or store the edited file in a copy of the model."""
     from conceptspace._files import check_output, replacing
     from conceptspace.cli._terminal import note, say
     from conceptspace.errors import InputError
@@ -27,10 +27,11 @@ def words(
 
     model = load(model_file)
     if use is not None:
-        target = output or model_file
-        check_output(target, [use])
-        model.with_words(use).save(target)
-        note(f"Stored the words of {use} in {target}.")
+        if output is None:
+            raise typer.BadParameter("Name the model to write, with -o.", param_hint="--use")
+        check_output(output, [use, model_file])
+        model.with_words(use).save(output)
+        note(f"Stored the words of {use} in {output}.")
     elif output is None:
         say(starter_file(model.phrases).rstrip())
     else:
@@ -39,4 +40,4 @@ def words(
             raise InputError(f"{output} exists, and may hold your edits. Remove it, or choose another name.")
         with replacing(output) as scratch:
             scratch.write_text(starter_file(model.phrases), encoding="utf-8")
-        note(f"Wrote {output}. Edit it, then run: conceptspace words {model_file} --use {output}")
+        note(f"Wrote {output}. Edit it, then run: conceptspace words {model_file} --use {output} -o NEW.json")

@@ -14,6 +14,9 @@ def pool(scores: Floats, log_prior: Floats, labels: Ints, weights: Floats) -> tu
 
     Each set is first calibrated alone. They then share the vote, evenly unless the rows show otherwise.
     """
+    # A concept that was never held out is never the right answer here, and must not be marked down for that.
+    checked, labels = np.unique(labels, return_inverse=True)
+    scores, log_prior = scores[:, :, checked], log_prior[checked]
     prior = np.broadcast_to(log_prior, scores.shape[1:])
     start = np.array([0.5, 0.0])
     alone = np.array(
@@ -41,7 +44,7 @@ def _fit_powers(scores: Floats, labels: Ints, weights: Floats, start: Floats, ca
         loss = weights @ (np.log(totals) + highest) - powers @ earned + caution * drift @ drift
         return loss, flat @ (odds * (weights / totals)).ravel() - earned + 2 * caution * drift
 
-    bounds = [(1e-3, None)] * (len(start) - 1) + [(None, None)]
+    bounds = [(1e-3, None)] * (len(start) - 1) + [(-1, 1)]
     return minimize(
         loss_and_gradient, start, jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-6}
     ).x

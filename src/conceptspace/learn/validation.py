@@ -24,9 +24,11 @@ def cross_validated(fitted: Any, X: Table, y: Any, groups: Any = None) -> Concep
     position = {name: k for k, name in enumerate(fitted.classes_.tolist())}
     truth = np.array([*(position.get(name, -1) for name in classes.tolist()), -1])[codes]
     rows = np.flatnonzero(truth >= 0)
-    members = None if groups is None else encode_groups(groups)[rows]
-    folds = assign_folds(truth[rows], members, np.random.default_rng(0), _FOLDS)
-    frame = as_frame(X)
+    members = None if groups is None else encode_groups(groups)
+    folds = assign_folds(
+        truth[rows], None if members is None else members[rows], np.random.default_rng(0), _FOLDS
+    )
+    frame, labels = as_frame(X), np.array([*fitted.classes_.tolist(), None], dtype=object)[truth]
 
     def part(chosen: np.ndarray) -> Table:
         return as_array(X)[chosen] if frame is None else frame[chosen].to_native()
@@ -36,12 +38,11 @@ def cross_validated(fitted: Any, X: Table, y: Any, groups: Any = None) -> Concep
     held_out_folds = np.unique(folds[folds >= 0])
     for fold in held_out_folds:
         report(f"Checking on held-out rows, part {len(checked) + 1}")
-        learn, check = rows[folds != fold], rows[folds == fold]
+        check = rows[folds == fold]
+        learn = np.setdiff1d(np.arange(len(truth)), check)  # Some learners use unlabelled rows too.
         with stages_hidden():
             trial = clone(fitted).fit(
-                part(learn),
-                fitted.classes_[truth[learn]],
-                groups=None if members is None else members[folds != fold],
+                part(learn), labels[learn], groups=None if members is None else members[learn]
             )
         checked.append(truth[check])
         answers += [position[name] for name in trial.predict(part(check)).tolist()]

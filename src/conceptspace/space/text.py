@@ -9,8 +9,8 @@ from conceptspace.errors import InputError
 
 
 def fold(text: str) -> str:
-    """The key under which spellings that differ only by case or spaces meet."""
-    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
+    """The key under which spellings that differ only by case, spaces or letter width meet."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def find_name(wanted: str, names: Iterable[str], what: str = "column") -> str:

@@ -90,12 +90,7 @@ def read_examples(
         check_labels(labels, declared.get(name) == "category")
         columns[name] = Column("category", labels.cast(pl.String))
         if unlabelled := labels.null_count():
-            rows = (
-                "1 row has no label and is"
-                if unlabelled == 1
-                else f"{unlabelled:,} rows have no label and are"
-            )
-            notes.append(f"{rows} not learnt from.")
+            notes.append("1 row has no label." if unlabelled == 1 else f"{unlabelled:,} rows have no label.")
 
     candidates = {name: column for name, column in columns.items() if name not in roles}
     reasons = _screen(candidates, labels, grid.header, {*kept, *declared}, notes) if screen else {}

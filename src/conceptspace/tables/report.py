@@ -1,6 +1,5 @@
 """Telling the user how each column was read."""
 
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
@@ -63,7 +62,7 @@ def lookalike_notes(categories: pl.Series) -> list[str]:
     first: dict[str, str] = {}
     pairs = []
     for value in distinct if distinct.len() <= MAX_CATEGORIES else ():
-        twin = first.setdefault(fold(unicodedata.normalize("NFKC", value)).rstrip(".,;"), value)
+        twin = first.setdefault(fold(value).rstrip(".,;"), value)
         if fold(twin) != fold(value):
             pairs.append(f"{_shorten(twin)!r} and {_shorten(value)!r}")
     return (

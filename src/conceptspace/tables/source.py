@@ -1,7 +1,6 @@
 """Opening a table of any format, and finding its columns by name."""
 
 import re
-import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -84,4 +83,4 @@ def match_columns(wanted: Iterable[str], header: Header) -> dict[str, str]:
 
 
 def _key(name: str) -> str:
-    return re.sub(r"[\s_()\[\]]|(?<=\w)[-.](?=[^\W\d])", "", fold(unicodedata.normalize("NFKC", name)))
+    return re.sub(r"[\s_()\[\]]|(?<=\w)[-.](?=[^\W\d])", "", fold(name))
