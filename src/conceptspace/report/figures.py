@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from conceptspace.model import ConceptModel
 from conceptspace.model.decisions.domains import DomainDecision
 from conceptspace.report import plot
+from conceptspace.report.plot.canvas import DPI
 from conceptspace.report.plot.matrices import MOST_ROWS
 from conceptspace.space import Linear, Points
 
@@ -53,6 +54,6 @@ def figures(model: ConceptModel, points: Points | None, labels: Any) -> dict[str
 
 def _image(figure: Figure) -> Image:
     svg = io.BytesIO()
-    figure.savefig(svg, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"]))
+    figure.savefig(svg, format="svg", dpi=DPI, metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"]))
     width, height = (round(inches * _PIXELS_PER_INCH) for inches in figure.get_size_inches())
     return Image(f"data:image/svg+xml;base64,{base64.b64encode(svg.getvalue()).decode()}", width, height)

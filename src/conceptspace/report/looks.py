@@ -28,7 +28,8 @@ def marker(k: int) -> str:
 
 def shortened(text: Any, most: int) -> str:
     """One line of at most so many characters, with control characters spelt out."""
-    line = printable(str(text))
+    if not (line := str(text)).isprintable():
+        line = printable(line)
     return line if len(line) <= most else line[: most - 1] + "…"
 
 

@@ -30,7 +30,7 @@ def is_crowded(model: ConceptModel) -> bool:
 
 def map_size(model: ConceptModel, key: bool) -> tuple[float, float]:
     return (
-        (6.8, 5.6) if not key else (8.4 + 1.8 * (len(model) > 33), 5.8) if is_crowded(model) else (7.2, 4.8)
+        (5.8, 5.0) if not key else (8.4 + 1.8 * (len(model) > 33), 5.8) if is_crowded(model) else (7.2, 4.8)
     )
 
 
@@ -68,7 +68,7 @@ class Examples:
         return cls(places, concepts)
 
     def draw(self, ax: Axes) -> None:
-        size = 4.6 if len(self.places) < 250 else 3.6 if len(self.places) < 800 else 2.8
+        size = np.interp(len(self.places), [10, 150, 1_000], [7, 4.6, 2.8])
         # The commonest go underneath.
         concepts, counts = np.unique(self.concepts, return_counts=True)
         for k in concepts[np.argsort(-counts, kind="stable")].tolist():
@@ -102,6 +102,7 @@ def name_concepts(ax: Axes, plane: Plane) -> None:
         style: dict[str, Any] = {"fontsize": 9.5, "path_effects": [withStroke(linewidth=3, foreground="w")]}
         if crowded:
             style = {"fontsize": 7, "bbox": {"boxstyle": "circle,pad=0.2", "fc": "w", "ec": colour(k)}}
+        style["zorder"] = 4
         ax.text(
             spot[0],
             spot[1],

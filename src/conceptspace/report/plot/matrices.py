@@ -17,6 +17,8 @@ from conceptspace.report.plot.canvas import SMALL, Target, finished, model_of, p
 #: Beyond this many concepts a grid's labels could not be read.
 MOST_ROWS = 80
 _MOST_WRITTEN = 200
+#: More cells than this would make an SVG file large.
+_MOST_AS_VECTORS = 1_000
 
 
 def salience(model: Any, *, most: int = 24, ax: Axes | None = None, path: Target = None) -> Figure:
@@ -68,6 +70,7 @@ def _grid(
     top, size = shares.max() or 1, 7 if min(wide, high) < 0.25 else SMALL
     masked = np.ma.masked_equal(shares, 0)
     mesh = ax.pcolormesh(masked, cmap="Blues", vmin=0, vmax=top, edgecolor="#e8ebee", linewidth=0.4)
+    mesh.set_rasterized(shares.size > _MOST_AS_VECTORS)
     for row, column in np.ndindex(shares.shape):
         if cell := text(row, column):
             ink = "white" if shares[row, column] > 0.6 * top else INK

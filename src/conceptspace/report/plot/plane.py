@@ -20,6 +20,8 @@ from conceptspace.report.plot.spread import Spread
 from conceptspace.space import Category, Circular, Fuzzy, Linear, Points
 
 _MOST_CATEGORIES = 25
+#: Beyond this many examples, the outermost few may fall off the map.
+_ALL_SHOWN = 400
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,14 +144,15 @@ class Plane:
             if np.isnan(ends).all():
                 ends = dimension.value_at(np.repeat([[0.0], [1.0]], dimension.n_axes, axis=1))
         known = examples[np.isfinite(examples)]
+        tail = 0.005 * (len(known) > _ALL_SHOWN)
         ends = np.concatenate(
-            [ends[np.isfinite(ends)], np.quantile(known, [0.005, 0.995]) if len(known) else []]
+            [ends[np.isfinite(ends)], np.quantile(known, [tail, 1 - tail]) if len(known) else []]
         )
         low, high = ends.min(), ends.max()
         if self.shown and 0 < 10 * low < high and np.median(ends) < high / 6:
             margin = (high / low) ** 0.1
             return np.geomspace(low / margin, high * margin, count), True
-        margin = (high - low) * (0.16 if self.shown else 0.04) or abs(high) / 10 or 1.0
+        margin = (high - low) * (0.12 if self.shown else 0.04) or abs(high) / 10 or 1.0
         start = max(low - margin, -margin / 8) if self.shown and low >= 0 and high > low else low - margin
         return np.linspace(start, high + margin, count), False
 

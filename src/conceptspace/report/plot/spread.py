@@ -29,10 +29,7 @@ class Spread:
         self.dimensions = [at for at in numbers if at in wanted]
         self.axes = space.starts[self.dimensions]
         #: (concepts, all dimensions) in the user's units, with NaN where it is not known.
-        self.middles = np.array(
-            [ranges[k].mean(axis=0) if c.usual is None else c.usual.middle for k, c in enumerate(model)],
-            float,
-        )
+        self.middles = np.array([_middle(c, ends) for c, ends in zip(model, ranges, strict=True)])
         self.centres = Points(space, self.middles).filled[:, self.axes].astype(float)
         self.covariances = np.array([self._covariance(concept) for concept in model])
         offsets = self.centres - self.centres.mean(axis=0)
@@ -82,3 +79,15 @@ class Spread:
     def importances(self, weights: Floats) -> Floats:
         """Each dimension's part in a direction, whatever its scale."""
         return weights * np.sqrt(self._total.diagonal())
+
+
+def _middle(concept: Concept, ranges: Floats) -> Floats:
+    """Its examples' medians or, if it was written as cuboids, a point that they all share."""
+    middle = ranges.mean(axis=0) if concept.usual is None else concept.usual.middle.astype(float)
+    if concept.n_examples or not concept.is_cuboid:
+        return middle
+    space, cuboids = concept.space, concept.cuboids
+    shared = np.zeros((1, space.n_axes))
+    shared[0, cuboids.axes] = (cuboids.lows.max(axis=0) + cuboids.highs.min(axis=0)) / 2
+    numbers = [isinstance(dimension, Linear) for dimension in space.dimensions]
+    return np.where(numbers & np.isfinite(middle), space.decode(shared)[0], middle)

@@ -83,7 +83,7 @@ def outline(
 def hatch(ax: Axes, ticks: Sequence[Floats], inside: Bools) -> None:
     """Mark a zone as undecided. The margin keeps one that is a single cell wide."""
     if zone := fill(ax, ticks, depth(inside) + 0.1, "white", hatches=[_HATCH]):
-        zone.set(edgecolor=MUTED, linewidth=0, hatch_linewidth=0.6)
+        zone.set(edgecolor=MUTED, linewidth=0, hatch_linewidth=0.6, zorder=0.8)
 
 
 def hatched(**style: Any) -> dict[str, Any]:
