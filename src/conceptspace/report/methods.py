@@ -10,7 +10,7 @@ from conceptspace.model.hearing import audio_settings
 from conceptspace.space import Category, Circular, Dimension, Fuzzy
 from conceptspace.tables import ColumnReport
 
-_GARDENFORS = "Gärdenfors (2000). Conceptual Spaces: The Geometry of Thought."
+_GARDENFORS = "Gärdenfors (2000). Conceptual Spaces: The Geometry of Thought. MIT Press."
 #: By method: what a concept is, and the sources.
 _METHODS: dict[str, tuple[str, tuple[str, ...]]] = {
     "concepts": ("Concepts were learnt from labelled examples by the default learner.", ()),
@@ -24,7 +24,11 @@ _METHODS: dict[str, tuple[str, tuple[str, ...]]] = {
     ),
     "domains": (
         "The most telling dimensions were grouped into domains, and each concept is a convex hull in each.",
-        ("Banaee, Schaffernicht and Loutfi (2018), on data-driven conceptual spaces.",),
+        (
+            "Banaee, Schaffernicht and Loutfi (2018). Data-Driven Conceptual Spaces: Creating Semantic "
+            "Representations for Linguistic Descriptions of Numerical Data. Journal of Artificial "
+            "Intelligence Research.",
+        ),
     ),
     "hyperbox": (
         "Each concept is a union of fuzzy min-max hyperboxes.",
