@@ -113,9 +113,9 @@ def show_checks(folder, kinds, size, limit, lost):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=5_000_000)
+    parser.add_argument("--rows", type=int, default=3_700_000)
     parser.add_argument("--part-rows", type=int, default=40_000)
-    parser.add_argument("--worker-mb", type=int, default=1_000)
+    parser.add_argument("--worker-mb", type=int, default=900)
     parser.add_argument("--scratch", help="A folder with room for the table twice over.")
     parser.add_argument("--loop", action="store_true", help="Also run the commands without the cluster.")
     given = parser.parse_args()

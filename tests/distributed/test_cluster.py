@@ -33,6 +33,15 @@ def test_a_scheduler_without_workers_is_not_waited_for_forever(run, files, idle_
     assert f"dask worker {address}" in done.err
 
 
+def test_workers_of_another_version_are_refused(client, cluster, monkeypatch):
+    here = os.getpid()
+    monkeypatch.setattr(
+        "conceptspace.distributed.cluster.version", lambda _: "1" if os.getpid() == here else "2"
+    )
+    with pytest.raises(InputError, match="has conceptspace 2"), workers_at(cluster.scheduler_address):
+        pass
+
+
 def test_the_model_is_sent_once(client, cluster, files, monkeypatch):
     model, sent = cs.load(files / "model.json"), []
     with workers_at(cluster.scheduler_address) as workers:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from conceptspace.distributed import summary as summaries
-from conceptspace.distributed.summary import Batch, Summary
+from conceptspace.distributed.summary import Batch, Cutoffs, Source, Summary, summarise
 from conceptspace.distributed.workers import Workers
 
 
@@ -22,12 +22,12 @@ def parts(seed):
     weights, table = rng.uniform(0.5, 2, 20_000), np.arange(20_000.0)[:, None]
     pieces = np.split(np.arange(20_000), np.sort(rng.choice(19_999, 6, replace=False) + 1))
     batches = [Batch(at, table[r], labels[r], weights[r], groups[r]) for at, r in enumerate(pieces)]
-    return [Summary.of(batch, seed) for batch in batches], labels, weights
+    return batches, [Summary.of(batch, seed, Cutoffs()) for batch in batches], labels, weights
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_it_is_bounded_and_stands_for_every_concept_and_group(seed):
-    pieces, labels, weights = parts(seed)
+    _, pieces, labels, weights = parts(seed)
     summary = sum(pieces[1:], pieces[0])
     rows = summary.table[:, 0].astype(int)
     assert len(summary) <= 2.5 * 400 and (np.diff(rows) > 0).all()
@@ -41,14 +41,14 @@ def test_it_is_bounded_and_stands_for_every_concept_and_group(seed):
 
 
 def test_the_order_of_merging_does_not_matter():
-    a, b, c, d, e, f, g = parts(0)[0]
+    a, b, c, d, e, f, g = parts(0)[1]
     assert np.array_equal((a + b + c + d + e + f + g).table, (a + (b + c) + (d + (e + (f + g)))).table)
 
 
 def test_rows_without_weight_or_values_count_nowhere():
     table = np.array([[1.0], [np.nan], [3.0], [4.0]])
-    summary = Summary.of(Batch(0, table, list("aabb"), [1, 1, 0, 2]), 0)
-    summary += Summary.of(Batch(1, table[:1], ["c"], [0]), 0)
+    summary = Summary.of(Batch(0, table, list("aabb"), [1, 1, 0, 2]), 0, Cutoffs())
+    summary += Summary.of(Batch(1, table[:1], ["c"], [0]), 0, Cutoffs())
     assert (summary.counts, summary.n_empty, summary.weights.tolist()) == ({"a": 1, "b": 1}, 1, [1, 2])
 
 
@@ -59,3 +59,14 @@ def test_what_this_process_cannot_hold_waits_on_disk(monkeypatch):
         assert held[2].path.exists()
         assert list(workers.map(np.sum, held)) == [10, 20, 30]
     assert not held[2].path.exists()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_cutoffs_send_fewer_rows_and_change_nothing(seed):
+    batches, pieces, _, _ = parts(seed)
+    sent = []
+    source = Source(Workers(), lambda: batches, lambda batch: batch)
+    summary = summarise(source, seed, lambda results: (sent.append(len(r)) or r for r in results))
+    plain = sum(pieces[1:], pieces[0])
+    assert np.array_equal(summary.table, plain.table) and np.array_equal(summary.weights, plain.weights)
+    assert sum(sent) < 0.8 * sum(map(len, pieces))

@@ -7,7 +7,7 @@ each group. So the summary of two summaries is that of all their rows, wherever 
 import functools
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import narwhals.stable.v2 as nw
@@ -50,6 +50,13 @@ class Source(NamedTuple):
     load: Callable[[Any], Batch | None]
 
 
+@dataclass
+class Cutoffs:
+    """By label, a key above which no row can be drawn any more. They save sending rows, and no more."""
+
+    keys: dict[Any, float] = field(default_factory=dict)
+
+
 @dataclass(frozen=True)
 class Summary:
     """Some of the rows, in the table's order. Labels and groups are objects, and None where blank."""
@@ -67,7 +74,7 @@ class Summary:
     notes: tuple[str, ...]
 
     @classmethod
-    def of(cls, batch: Batch, seed: int) -> "Summary":
+    def of(cls, batch: Batch, seed: int, cutoffs: Cutoffs) -> "Summary":
         weights, empty = batch.checked_weights(), _empty_rows(batch.table)
         rows = np.flatnonzero((weights > 0) & ~empty)
         (codes, names), (members, groups) = (
@@ -80,7 +87,9 @@ class Summary:
         keys = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=[batch.number])).random(
             len(weights)
         )
-        rows = rows[np.logical_or(*_staying(keys[rows], codes[rows], members[rows], _most(batch.table))[1:])]
+        _, drawn, first = _staying(keys[rows], codes[rows], members[rows], _most(batch.table))
+        highest = np.array([cutoffs.keys.get(name, 1.0) for name in names])[codes[rows]]
+        rows = rows[first | (drawn & (keys[rows] <= highest))]
         kept = _take(batch.table, rows), names[codes[rows]], groups[members[rows]], weights[rows], keys[rows]
         return cls(*kept, +counts, +totals, int(empty.sum()), batch.notes)
 
@@ -120,6 +129,15 @@ class Summary:
         rest = np.array([self.totals[name] for name in names]) - alone
         return self.own_weights * np.where(drawn, rest[codes] / shared[codes], 1)
 
+    def cutoffs(self) -> Cutoffs:
+        """Those of the labels that have already lost rows."""
+        (codes, names), (even, drawn, _) = _coded(self.labels, len(self)), self._reasons
+        highest = np.zeros(len(names))
+        np.maximum.at(highest, codes[drawn], self.keys[drawn])
+        highest[1:] = np.maximum(highest[1:], self.keys[even & (codes > 0)].max(initial=0))
+        kept = np.bincount(codes[drawn], minlength=len(names))
+        return Cutoffs({name: highest[k] for k, name in enumerate(names) if kept[k] < self.counts[name]})
+
     @functools.cached_property
     def _reasons(self) -> tuple[Bools, Bools, Bools]:
         codes, members = (_coded(cells, len(self))[0] for cells in (self.labels, self.groups))
@@ -131,17 +149,20 @@ _BY_ROW = ("labels", "groups", "own_weights", "keys")
 
 def summarise(source: Source, seed: int, watch: Callable[[Iterator[Any]], Iterable[Any]] = iter) -> Summary:
     """Reduce each part on a worker, and merge the results as they pass through ``watch``."""
-    summary = None
-    for part in watch(source.workers.map(_summary_of, source.items(), source.load, seed)):
+    summary, cutoffs = None, Cutoffs()
+    for part in watch(source.workers.map(_summary_of, source.items(), source.load, seed, cutoffs)):
         if part is not None:
             summary = part if summary is None else summary + part
+            cutoffs.keys = summary.cutoffs().keys  # Tasks that are yet to be sent will see these.
     if not summary:
         raise InputError("There are no rows to learn from.")
     return summary
 
 
-def _summary_of(item: Any, load: Callable[[Any], Batch | None], seed: int) -> Summary | None:
-    return None if (batch := load(item)) is None else Summary.of(batch, seed)
+def _summary_of(
+    item: Any, load: Callable[[Any], Batch | None], seed: int, cutoffs: Cutoffs
+) -> Summary | None:
+    return None if (batch := load(item)) is None else Summary.of(batch, seed, cutoffs)
 
 
 def _staying(keys: Floats, codes: Ints, members: Ints, most: int) -> tuple[Bools, Bools, Bools]:
