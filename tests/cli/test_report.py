@@ -73,3 +73,11 @@ def test_recordings_are_listed_as_classify_judges_them(run, data):
     page = read("r.html")
     assert "Skipped broken.wav" in page
     assert all(reason in page for reason in pl.read_csv("out.csv")["reason"])
+
+
+def test_an_ignored_column_shows_no_cell(run, leaves):
+    pl.DataFrame(leaves[0] | {"species": leaves[1], "owner": ["secret", "private"] * 60}).write_csv("t.csv")
+    run("learn", "t.csv", "--label", "species", "--ignore", "owner", "-o", "m.json", "--report", "r.html")
+    page = Path("r.html").read_text(encoding="utf-8")
+    assert "owner" in page
+    assert "secret" not in page

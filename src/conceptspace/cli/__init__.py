@@ -1,7 +1,6 @@
 """The command line. Each command is one file, and imports what it needs only when it runs."""
 
 import importlib
-import importlib.util
 import io
 import os
 import sys
@@ -33,8 +32,7 @@ app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
 )
 for _name in _COMMANDS:
-    if importlib.util.find_spec(f"{__name__}.{_name}"):
-        app.command(_name)(getattr(importlib.import_module(f"{__name__}.{_name}"), _name))
+    app.command(_name)(getattr(importlib.import_module(f"{__name__}.{_name}"), _name))
 
 
 def _show_version(wanted: bool) -> None:

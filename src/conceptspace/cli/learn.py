@@ -187,7 +187,7 @@ def learn_table(estimator: Any, examples: "Examples", parted: "PartedTable | Non
         features = examples.features.cast({pl.String: pl.Categorical})
         estimator.fit(features, examples.labels, groups=examples.groups)
         model = cross_validated(estimator, features, examples.labels, examples.groups)
-    note(*(line for line in estimator.notes_ if "without a label" not in line))
+    note(*estimator.notes_)
     if len(estimator.classes_) == 1:
         note("There is only one concept, so the model can only say whether a case is like it.")
     model = model.replace(provenance=model.provenance.replace(label=examples.labels.name))

@@ -44,7 +44,7 @@ def join_examples(
     values = np.vstack([*(rows for rows, _ in recalled), new.values])
     labels = [concept.name for concept, (rows, _) in zip(model, recalled, strict=True) for _ in rows]
     weights = np.concatenate([*(weight for _, weight in recalled), checked_weights(sample_weight, len(new))])
-    counts = {concept.name: concept.n_examples for concept in model}
+    counts: dict[Any, int] = {concept.name: concept.n_examples for concept in model}
     for name, count in zip(
         names, np.bincount(codes[codes >= 0], minlength=len(classes)).tolist(), strict=False
     ):
@@ -86,10 +86,10 @@ def _recall(concept: Concept, rng: np.random.Generator) -> tuple[Floats, Floats]
         own = slice(space.starts[at], space.starts[at + 1])
         if isinstance(dimension, Category):
             _settle_categories(
-                values[:, at], coordinates[:, own], stored[own].all(), dimension, concept, at, rng
+                values[:, at], coordinates[:, own], bool(stored[own].all()), dimension, concept, at, rng
             )
         elif isinstance(dimension, Linear):
-            _settle_numbers(values[:, at], dimension, stored[own].all())
+            _settle_numbers(values[:, at], dimension, bool(stored[own].all()))
     for axis, at in enumerate(space.marked, int(space.starts[-1])):
         values[coordinates[:, axis] > 0.5, at] = np.nan
     values[:, concept.usual.measured == 0] = np.nan

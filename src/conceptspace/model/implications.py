@@ -48,7 +48,7 @@ def best_implications(
         merit = (
             (confidence - baseline) / np.maximum(1 - baseline, 0.05) * premises / (premises + _LEAST_SUPPORT)
         )
-        merit[(premises < _LEAST_SUPPORT) | np.eye(*merit.shape, dtype=bool)] = 0
+        merit[(premises < _LEAST_SUPPORT) | np.eye(*merit.shape, dtype=np.bool_)] = 0
         if not forwards:
             merit[:, :n_concepts] = 0
         for k, j in zip(*np.unravel_index(np.argsort(-merit, axis=None)[:count], merit.shape), strict=True):

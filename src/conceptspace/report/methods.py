@@ -75,9 +75,7 @@ def _setting(value: Any) -> str:
 def column_table(model: ConceptModel, columns: Sequence[ColumnReport]) -> tuple[list[str], list[list[str]]]:
     """Headers and rows: of every column of the file if that is known, and else of the model's own."""
     if columns:
-        rows = [
-            [c.name, c.kind, c.role, f"{c.blanks:,}" * (c.blanks > 0), c.reason or c.summary] for c in columns
-        ]
+        rows = [[c.name, c.kind, c.role, f"{c.blanks:,}" * (c.blanks > 0), _contents(c)] for c in columns]
         return ["column", "read as", "use", "blanks", "contents"], rows
     phrases, rows = model.phrases, []
     for at, dimension in enumerate(model.space.dimensions):
@@ -119,3 +117,8 @@ def reading_notes(model: ConceptModel) -> list[str]:
     if model.space.skipped:
         notes.append(f"{counted(len(model.space.skipped), 'other column')} could not be used.")
     return notes
+
+
+def _contents(column: ColumnReport) -> str:
+    """A report is handed on, so it shows no cell of a column that was set aside."""
+    return column.summary if column.role in ("used", "label") else column.reason
