@@ -17,7 +17,7 @@ from conceptspace.learn.base import ConceptClassifierBase
 from conceptspace.learn.default.condensing import prototype_sources, sampled_sources
 from conceptspace.learn.default.ellipsoids import fit_ellipsoids
 from conceptspace.learn.default.examples import Examples, Fitted
-from conceptspace.learn.default.potentials import learn_metric, masses_of
+from conceptspace.learn.default.potentials import masses_of, sparse_metric
 from conceptspace.learn.default.profiles import fit_profiles
 from conceptspace.learn.domains.grouping import find_domains
 from conceptspace.learn.pooling import pool
@@ -175,13 +175,13 @@ class ConceptClassifier(ConceptClassifierBase):
                 right = Decision().probabilities(_scores(fitted[-1], part.points))
                 doubt = 1 - right[np.arange(len(part)), part.labels]
             sources = sampled_sources(examples, doubt, MAX_MASSES, rng)
-            fitted.append(masses_of(examples, sources, learn_metric(examples, rng, free_exponent=False)))
+            fitted.append(masses_of(examples, sources, sparse_metric(examples, rng)))
         elif self.max_regions > 2:
             sources = prototype_sources(
                 examples, min(self.max_regions - 2, MAX_MASSES // part.n_concepts), rng
             )
             fitted.append(
-                masses_of(examples, sources, learn_metric(examples, rng, sources, free_exponent=False))
+                masses_of(examples, sources, sparse_metric(examples, rng, sources))
             )
         checked = training.points[slice(0) if check is None else check]
         return fitted, np.array([_scores(kind, checked) for kind in fitted])

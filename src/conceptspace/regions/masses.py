@@ -1,13 +1,14 @@
 """Masses: stored points that attract a case, the more the nearer it is."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from conceptspace._compute import kernel_array
 from conceptspace._record import require, require_array, require_indices, require_positive
-from conceptspace._typing import Floats
+from conceptspace._typing import Floats, Ints
 from conceptspace.regions.attraction import axis_shares, log_potentials
 from conceptspace.regions.base import Region, Scorer
 from conceptspace.space import Points, Space
@@ -43,27 +44,37 @@ class Masses(Region, tag="masses", frozen=True):
     def batch_key(self) -> object:
         return self.axes.tobytes(), self.weights.tobytes(), self.exponent
 
-    def _stretched(self, coordinates: Floats) -> Floats:
-        return kernel_array(coordinates * self.weights, np.float32)
+    @cached_property
+    def _salient(self) -> Ints:
+        """The positions in ``axes`` of those that have any weight."""
+        return np.flatnonzero(self.weights)
+
+    def _places(self) -> Floats:
+        """The positions with the weights applied: (salient axes, masses)."""
+        return kernel_array((self.positions * self.weights).T[self._salient], np.float32)
+
+    def _stretched(self, points: Points) -> Floats:
+        stretched = points.filled.take(self.axes[self._salient], axis=1)
+        stretched *= self.weights[self._salient]
+        return stretched
 
     @classmethod
     def scorer(cls, regions: Sequence[Self]) -> Scorer:
         first = regions[0]
-        places = kernel_array(first._stretched(np.vstack([r.positions for r in regions])).T, np.float32)
+        places = np.hstack([region._places() for region in regions])
         masses = np.concatenate([region.masses for region in regions], dtype=np.float32)
         bounds = np.cumsum([0, *(region.n_parts for region in regions)], dtype=np.int64)
 
         def score(points: Points) -> Floats:
             scores = np.empty((len(points), len(regions)))
-            stretched = first._stretched(points.filled[:, first.axes])
+            stretched = first._stretched(points)
             log_potentials(stretched, places, masses, bounds, float(first.exponent), scores)
             return scores
 
         return score
 
     def shares(self, points: Points) -> Floats:
-        shares = np.zeros((len(points), len(self.axes)))
-        places = kernel_array(self._stretched(self.positions).T, np.float32)
-        stretched = self._stretched(points.filled[:, self.axes])
+        shares = np.zeros((len(points), len(self._salient)))
+        stretched, places = self._stretched(points), self._places()
         axis_shares(stretched, places, kernel_array(self.masses, np.float32), float(self.exponent), shares)
-        return points.space.by_dimension(shares, self.axes)
+        return points.space.by_dimension(shares, self.axes[self._salient])

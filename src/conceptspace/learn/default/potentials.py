@@ -24,6 +24,8 @@ _RATE = 0.15
 _PENALTY = 3.0
 #: Bounds the loss of an example that lies among another concept's, so that it cannot steer the metric.
 _FORGIVEN = 0.02
+#: Axes that together make up less than this share of the distance get no weight.
+_NEGLIGIBLE = 0.03
 _TRAINING_MASSES = 3_000
 
 
@@ -76,6 +78,15 @@ def learn_metric(
             / (noise + 0.3 * np.sqrt(noise @ noise / len(noise)) + 1e-7)
         )
         metric -= pace * momentum / (1 - 0.8**step)
+    return metric
+
+
+def sparse_metric(examples: Examples, rng: np.random.Generator, sources: Sources | None = None) -> Floats:
+    """As ``learn_metric``, but quick to apply: at a fixed exponent, and without the faintest axes."""
+    metric = learn_metric(examples, rng, sources, free_exponent=False)
+    parts = np.exp(metric[:-1]) * examples.coordinates.std(axis=0)
+    order = np.argsort(parts)
+    metric[order[np.cumsum(parts[order]) < _NEGLIGIBLE * parts.sum()]] = -np.inf
     return metric
 
 
