@@ -115,7 +115,7 @@ class Concept(Record, Connectives, frozen=True):
         if self.extent is None:
             return np.maximum((self.score(points) - self.bias) / np.log(EDGE_MEMBERSHIP), 0)
         masses = self.masses if self.extent.from_masses else None
-        return self.extent.remoteness(points, masses.positions if masses else None)
+        return self.extent.remoteness(points, masses.anchors if masses else None)
 
     def oddities(self, points: Points) -> Floats:
         """How far outside the usual range each value lies: (rows, dimensions)."""

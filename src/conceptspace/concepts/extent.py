@@ -7,7 +7,7 @@ import numpy as np
 from conceptspace._compute import kernel, kernel_array
 from conceptspace._record import Record, require, require_array, require_indices, require_positive
 from conceptspace._typing import Floats
-from conceptspace.regions.attraction import squared_distances
+from conceptspace.regions.attraction import GROUP, TILE, tiled, tiled_distances
 from conceptspace.space import Points, Space
 from conceptspace.space.space import Filling
 
@@ -58,8 +58,8 @@ class Extent(Record, frozen=True):
         squares = np.einsum("ra,ra->r", whitened, whitened)
         if anchors is not None:
             local = np.empty(len(filled))
-            places = kernel_array(self.whitening @ (anchors - centre).T, np.float32)
-            _nearest_squares(kernel_array(whitened, np.float32), places, local)
+            tiles = tiled((anchors - centre) @ self.whitening.T)
+            _nearest_squares(kernel_array(whitened, np.float32), tiles, len(anchors), local)
             squares = (local + 0.01) ** 0.7 * squares**0.3
         if len(self.axes) < len(self.centre):
             rest = np.delete((filled - self.centre) / self.spread, self.axes, axis=1)
@@ -72,13 +72,14 @@ class Extent(Record, frozen=True):
 
 
 @kernel
-def _nearest_squares(points: Floats, places: Floats, out: Floats) -> None:
-    """The mean squared distance to the two nearest places."""
-    distances = np.empty(places.shape[1], np.float32)
+def _nearest_squares(points: Floats, tiles: Floats, count: int, out: Floats) -> None:
+    """The mean squared distance to the two nearest of the ``count`` masses in ``tiles``."""
+    distances = np.empty((GROUP, len(tiles) * TILE), np.float32)
     for row in range(len(points)):
-        squared_distances(points[row], places, 0.0, distances)
+        if row % GROUP == 0:
+            tiled_distances(points[row : row + GROUP], tiles, True, 0.0, distances)
         first = second = np.float32(3e38)
-        for distance in distances:
+        for distance in distances[row % GROUP, :count]:
             if distance < second:
                 first, second = min(first, distance), max(first, distance)
-        out[row] = first if len(distances) == 1 else first / 2 + second / 2
+        out[row] = first if count == 1 else first / 2 + second / 2

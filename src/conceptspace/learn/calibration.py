@@ -122,7 +122,7 @@ def _held_out(
         rows, anchors = shown.labels == k, None
         if (own := masses[k]) is not None:
             anchors = _without(
-                own.positions, *(part.points.filled[part.labels == k][:, axes] for part in (checked, rest))
+                own.anchors, *(part.points.filled[part.labels == k][:, axes] for part in (checked, rest))
             )
         distances[rows] = extents[k].remoteness(shown.points[rows], anchors)
         oddities[rows] = usuals[k].oddities(shown.points[rows]).max(axis=1)

@@ -180,9 +180,7 @@ class ConceptClassifier(ConceptClassifierBase):
             sources = prototype_sources(
                 examples, min(self.max_regions - 2, MAX_MASSES // part.n_concepts), rng
             )
-            fitted.append(
-                masses_of(examples, sources, sparse_metric(examples, rng, sources))
-            )
+            fitted.append(masses_of(examples, sources, sparse_metric(examples, rng, sources)))
         checked = training.points[slice(0) if check is None else check]
         return fitted, np.array([_scores(kind, checked) for kind in fitted])
 

@@ -196,7 +196,7 @@ class FuzzyCMeans(ConceptClustererBase):
         if self.tol and run.shifts[-1] >= max(self.tol, 1e-3):
             problems.append(f"The centres were still moving after {len(run.shifts):,} iterations.")
         for problem in problems:
-            warnings.warn(problem, ConvergenceWarning, stacklevel=3)
+            warnings.warn(problem, ConvergenceWarning, stacklevel=5)
         self.notes_ += problems
         if (best := max(self.silhouettes_.values(), default=1)) < _WEAK_SILHOUETTE:
             self.notes_.append(

@@ -9,9 +9,11 @@ import numpy as np
 from conceptspace._compute import kernel_array
 from conceptspace._record import require, require_array, require_indices, require_positive
 from conceptspace._typing import Floats, Ints
-from conceptspace.regions.attraction import axis_shares, log_potentials
+from conceptspace.regions.attraction import axis_shares, log_potentials, tiled
 from conceptspace.regions.base import Region, Scorer
 from conceptspace.space import Points, Space
+
+_MOST_ANCHORS = 1_024
 
 
 class Masses(Region, tag="masses", frozen=True):
@@ -41,6 +43,11 @@ class Masses(Region, tag="masses", frozen=True):
     def n_parts(self) -> int:
         return len(self.masses)
 
+    @property
+    def anchors(self) -> Floats:
+        """Enough of the positions to show how far the concept reaches."""
+        return self.positions[:: -(-len(self.positions) // _MOST_ANCHORS)]
+
     def batch_key(self) -> object:
         return self.axes.tobytes(), self.weights.tobytes(), self.exponent
 
@@ -50,8 +57,8 @@ class Masses(Region, tag="masses", frozen=True):
         return np.flatnonzero(self.weights)
 
     def _places(self) -> Floats:
-        """The positions with the weights applied: (salient axes, masses)."""
-        return kernel_array((self.positions * self.weights).T[self._salient], np.float32)
+        """The positions with the weights applied: (masses, salient axes)."""
+        return kernel_array((self.positions * self.weights)[:, self._salient], np.float32)
 
     def _stretched(self, points: Points) -> Floats:
         stretched = points.filled.take(self.axes[self._salient], axis=1)
@@ -61,7 +68,7 @@ class Masses(Region, tag="masses", frozen=True):
     @classmethod
     def scorer(cls, regions: Sequence[Self]) -> Scorer:
         first = regions[0]
-        places = np.hstack([region._places() for region in regions])
+        places = tiled(np.vstack([region._places() for region in regions]))
         masses = np.concatenate([region.masses for region in regions], dtype=np.float32)
         bounds = np.cumsum([0, *(region.n_parts for region in regions)], dtype=np.int64)
 
@@ -76,5 +83,12 @@ class Masses(Region, tag="masses", frozen=True):
     def shares(self, points: Points) -> Floats:
         shares = np.zeros((len(points), len(self._salient)))
         stretched, places = self._stretched(points), self._places()
-        axis_shares(stretched, places, kernel_array(self.masses, np.float32), float(self.exponent), shares)
+        axis_shares(
+            stretched,
+            tiled(places),
+            places,
+            kernel_array(self.masses, np.float32),
+            float(self.exponent),
+            shares,
+        )
         return points.space.by_dimension(shares, self.axes[self._salient])
