@@ -1,5 +1,7 @@
 """The command line. Each command is one file, and imports what it needs only when it runs."""
 
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -54,6 +56,9 @@ def _conceptspace(
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. The exit status is 0 when done, 1 for bad input and 2 for wrong usage."""
+    # Sweeping the libraries' many objects, as they load and again at exit, takes a third of a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
