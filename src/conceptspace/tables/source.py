@@ -37,9 +37,14 @@ def open_table(path: Path, options: ReadOptions, wanted: Collection[str], notes:
 
 
 def _parquet_batches(scan: pl.LazyFrame, header: Header) -> Iterator[pl.DataFrame]:
-    for batch in scan.collect_batches(chunk_size=BATCH_CELLS // max(len(header.names), 1)):
-        batch.columns = list(header.names)
-        yield batch
+    """Many small queries, because one streaming query would read far ahead of a slow consumer."""
+    size = max(BATCH_CELLS // max(len(header.names), 1), 1)
+    # A query decodes whole pages, so a wide table's short batches are fetched several at a time.
+    fetched = size * min(max(20_000 // size, 1), 32)
+    for start in range(0, scan.select(pl.len()).collect().item(), fetched):
+        rows = scan.slice(start, fetched).collect()
+        rows.columns = list(header.names)
+        yield from rows.iter_slices(size)
 
 
 @contextmanager
