@@ -6,6 +6,8 @@ from pathlib import Path
 import polars as pl
 import pytest
 
+import conceptspace as cs
+
 COLUMNS = ["label", "status", "nearest", "membership", "probability", "runner_up", "reason"]
 
 
@@ -145,3 +147,11 @@ def test_real_tables(data, run, name, label, least):
     out = run("learn", data / "tables" / f"{name}.csv", "--label", label, "-o", "m.json").out
     assert least < float(out.split("cross-validation): ")[1].split("%")[0]) / 100 < 0.999
     assert "typical" in run("classify", "m.json", data / "tables" / f"{name}.csv").out
+
+
+def test_a_model_of_recordings_says_that_it_takes_no_table(learnt, run):
+    cs.load("m.json").replace(inputs={"audio": {}}).save("sound.json")
+    for command in ("classify", "update"):
+        assert (
+            "learnt from recordings" in run(command, "sound.json", "leaves.csv", "-o", "x.csv", status=1).err
+        )

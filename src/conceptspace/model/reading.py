@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from pathlib import Path
 
 import msgspec
 
@@ -33,6 +34,9 @@ def cases_for(
         from conceptspace.model.recordings import hear, recording_cases
 
         return recording_cases(model, hear(model, find_recordings(path), places))
+    if "audio" in model.inputs:
+        problem = "is no sound file or folder" if Path(path).exists() else "does not exist"
+        raise InputError(f"This model was learnt from recordings, and {path} {problem}.")
     try:
         conventions = msgspec.convert(model.inputs.get("table", {}), Conventions)
     except msgspec.ValidationError as error:
