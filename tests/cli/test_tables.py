@@ -155,3 +155,8 @@ def test_a_model_of_recordings_says_that_it_takes_no_table(learnt, run):
         assert (
             "learnt from recordings" in run(command, "sound.json", "leaves.csv", "-o", "x.csv", status=1).err
         )
+
+
+def test_clustering_says_when_boxes_are_rows(table, run):
+    done = run("cluster", "leaves.csv", "--method", "hyperbox", "--theta", 0.05, "-o", "c.json")
+    assert "training rows" in done.err

@@ -4,10 +4,15 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from conceptspace.cli._terminal import say, show_table
+from conceptspace.cli._terminal import note, say, show_table
 from conceptspace.model import ConceptModel
 from conceptspace.model.provenance import Confusion
 from conceptspace.tables import ColumnReport
+
+_ALSO_HELD = {
+    "concepts": " To share a model that holds averages instead, use --max-regions 8.",
+    "hyperbox": " The faces of its other boxes are training values too.",
+}
 
 
 def show_columns(columns: Iterable[ColumnReport]) -> None:
@@ -38,3 +43,15 @@ def show_accuracy(model: ConceptModel, confusion: Confusion, title: str) -> None
             )
         ),
     )
+
+
+def note_stored_rows(model: ConceptModel) -> None:
+    """Say so if the model's file gives away rows of the table."""
+    record = model.provenance
+    if "audio" in model.inputs:
+        return
+    if record.stored_rows:
+        held = f"The model holds the values of {record.stored_rows:,} training rows, without ids."
+        note(held + _ALSO_HELD.get(record.method, ""))
+    elif record.method == "domains":
+        note("The corners of the model's hulls are values of training rows, without ids.")

@@ -78,7 +78,7 @@ def cluster(
     import conceptspace
     from conceptspace._files import check_output
     from conceptspace.cli._parts import parts_of
-    from conceptspace.cli._summaries import show_columns
+    from conceptspace.cli._summaries import note_stored_rows, show_columns
     from conceptspace.cli._terminal import note, progress, say
     from conceptspace.distributed.learning import PartedTable
     from conceptspace.distributed.workers import workers_at
@@ -132,6 +132,7 @@ def cluster(
             else:
                 write_table(_degree_tables(model, examples.ids, features, jobs), degrees)
     note(*estimator.notes_)
+    note_stored_rows(model)
     say(model.describe() + "\n")
     if method == Method.cmeans:
         _show_validity(estimator)

@@ -32,10 +32,6 @@ _ESTIMATORS = {
     Method.hyperbox: "HyperboxClassifier",
     Method.logic: "LogicTensorClassifier",
 }
-_ALSO_HELD = {
-    "concepts": " To share a model that holds averages instead, use --max-regions 8.",
-    "hyperbox": " The faces of its other boxes are training values too.",
-}
 
 
 @options.reads_tables
@@ -195,8 +191,8 @@ def learn_table(estimator: Any, examples: "Examples", parted: "PartedTable | Non
 
 
 def show_learnt(model: "ConceptModel", output: Path) -> None:
-    from conceptspace.cli._summaries import show_accuracy
-    from conceptspace.cli._terminal import note, say
+    from conceptspace.cli._summaries import note_stored_rows, show_accuracy
+    from conceptspace.cli._terminal import say
 
     record = model.provenance
     if record.held_out is None:
@@ -204,8 +200,4 @@ def show_learnt(model: "ConceptModel", output: Path) -> None:
     else:
         show_accuracy(model, record.held_out, f"Held-out accuracy ({record.validation})")
     say(f"\nSaved {len(model)} concept{'s' * (len(model) > 1)} to {output}.")
-    if record.stored_rows and "audio" not in model.inputs:
-        held = f"The model holds the values of {record.stored_rows:,} training rows, without ids."
-        note(held + _ALSO_HELD.get(record.method, ""))
-    elif record.method == Method.domains and "audio" not in model.inputs:
-        note("The corners of the model's hulls are values of training rows, without ids.")
+    note_stored_rows(model)
