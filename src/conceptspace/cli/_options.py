@@ -8,6 +8,8 @@ from typing import Annotated, Any
 
 import typer
 
+from conceptspace.errors import InputError
+
 ModelFile = Annotated[Path, typer.Argument(metavar="MODEL", help="A model file that `learn` wrote.")]
 DataFile = Annotated[Path, typer.Argument(metavar="DATA", help="A CSV, TSV, Excel or Parquet table.")]
 PartedData = Annotated[
@@ -59,6 +61,13 @@ def split_names(given: list[str] | None) -> tuple[str, ...]:
     """The names in a repeatable option. Commas separate them, unless written ``\\,``."""
     parts = (part for text in given or () for part in text.replace("\\,", "\0").split(","))
     return tuple(part.replace("\0", ",").strip() for part in parts if part.strip())
+
+
+def label_column(given: str | None, learnt: str | None) -> str:
+    """The column of labels: the one that ``--label`` names, or else the one that the model learnt from."""
+    if (label := given or learnt) is None:
+        raise InputError("The model does not know which column holds the labels. Name it with --label.")
+    return label
 
 
 def periods(given: list[str] | None) -> dict[str, float] | None:

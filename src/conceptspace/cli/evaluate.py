@@ -1,9 +1,7 @@
 """conceptspace evaluate"""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Annotated
-
-import typer
+from typing import TYPE_CHECKING
 
 from conceptspace.cli import _options as options
 from conceptspace.cli import _sound as sound
@@ -17,10 +15,7 @@ if TYPE_CHECKING:
 def evaluate(
     model_file: options.ModelFile,
     data: sound.TableOrSounds,
-    label: Annotated[
-        str | None,
-        typer.Option(metavar="COLUMN", help="The column of true labels; by default, as in learning."),
-    ] = None,
+    label: options.TrueLabel = None,
     channel: sound.Channel = None,
     places: sound.Places = None,
     jobs: options.Jobs = None,
@@ -28,7 +23,6 @@ def evaluate(
     reading: "ReadOptions",
 ) -> None:
     """Compare a model's answers with the true labels of some cases."""
-    from conceptspace.errors import InputError
     from conceptspace.model import load
     from conceptspace.model.reading import cases_for
     from conceptspace.qualities.sound.files import is_sound
@@ -45,8 +39,7 @@ def evaluate(
             )
         return
     sound.refuse("recordings", channel=channel, places=places)
-    if (label := label or model.provenance.label) is None:
-        raise InputError("The model does not know which column holds the labels. Name it with --label.")
+    label = options.label_column(label, model.provenance.label)
     _compare(
         model, cases_for(model, data, label=label, options=reading), f"No row has a label in {label!r}.", jobs
     )

@@ -35,8 +35,7 @@ def update(
 
     check_output(output, [model_file, data])
     model = load(model_file)
-    if (label := label or model.provenance.label) is None:
-        raise InputError("The model does not know which column holds the labels. Name it with --label.")
+    label = options.label_column(label, model.provenance.label)
     with progress("Learning"):
         learner = ConceptClassifier.from_model(model).set_params(n_jobs=jobs)
         batches = list(cases_for(model, data, label=label, options=reading))
