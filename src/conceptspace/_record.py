@@ -1,12 +1,11 @@
-"""The base of everything that a model file holds."""
+"""Immutable data: the base of everything that a model file holds, and help for frozen dataclasses."""
 
-import math
 from typing import Any, Self
 
 import msgspec
 import numpy as np
 
-from conceptspace.errors import InputError
+from conceptspace._typing import Floats
 
 
 class Record(msgspec.Struct, frozen=True, eq=False, dict=True, forbid_unknown_fields=True):
@@ -17,26 +16,13 @@ class Record(msgspec.Struct, frozen=True, eq=False, dict=True, forbid_unknown_fi
         return type(self)(**msgspec.structs.asdict(self) | changes)
 
 
-def require(holds: Any, problem: str) -> None:
-    """Refuse a record that would mislead, or make a kernel read out of bounds."""
-    if not holds:
-        raise InputError(problem)
+def frozen(values: Floats) -> Floats:
+    """Return a read-only copy, which the caller's later edits cannot reach."""
+    copy = np.array(values, order="C")
+    copy.flags.writeable = False
+    return copy
 
 
-def require_array(
-    array: np.ndarray, shape: tuple[int | None, ...], what: str, kind: str = "f", finite: bool = True
-) -> None:
-    """Refuse an array of another shape (None is any length) or dtype kind, or one that is not finite."""
-    fits = array.ndim == len(shape) and all(n in (None, m) for n, m in zip(shape, array.shape, strict=True))
-    require(fits and array.dtype.kind == kind, f"The {what} have the wrong shape or type.")
-    require(not finite or np.isfinite(array).all(), f"The {what} must be finite.")
-
-
-def require_indices(indices: np.ndarray, count: int, what: str) -> None:
-    """Refuse anything but a list of positions below ``count``."""
-    require_array(indices, (None,), what, "i")
-    require(((indices >= 0) & (indices < count)).all(), f"The {what} are out of range.")
-
-
-def require_positive(number: float, what: str) -> None:
-    require(0 < number < math.inf, f"The {what} must be a positive number, not {number}.")
+def assign(instance: object, **fields: Any) -> None:
+    """Set the fields of a frozen dataclass while it is being built."""
+    vars(instance).update(fields)

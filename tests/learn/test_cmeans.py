@@ -250,7 +250,7 @@ def test_a_model_whose_parts_do_not_fit_is_refused():
     [
         ({"m": 1}, "m must be above 1"),
         ({"n_clusters": 2.5}, "n_clusters must be a whole"),
-        ({"n_clusters": 10**6}, "limit is 2,000"),
+        ({"n_clusters": 10**6}, "from 1 to 2,000"),
         ({"max_iter": 0}, "max_iter"),
         ({"tol": np.nan}, "tol"),
         ({"noise": -1}, "noise"),

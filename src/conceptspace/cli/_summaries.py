@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-import numpy as np
-
 from conceptspace.cli._terminal import note, say, show_table
 from conceptspace.model import ConceptModel
 from conceptspace.model.provenance import Confusion
@@ -28,7 +26,6 @@ def show_accuracy(model: ConceptModel, confusion: Confusion, title: str) -> None
     cases = "recordings" if "audio" in model.inputs else "rows"
     say(f"{title}: {confusion.accuracy:.1%} of {confusion.sizes.sum():,} {cases}.")
     say(f"Always naming the commonest concept (the majority baseline) gives {confusion.baseline:.1%}.\n")
-    mistakes = confusion.counts - np.diag(confusion.counts.diagonal())
     show_table(
         ["concept", cases, "right", "most often taken for"],
         (
@@ -39,7 +36,7 @@ def show_accuracy(model: ConceptModel, confusion: Confusion, title: str) -> None
                 f"{model.concepts[wrong.argmax()].name} ({wrong.max():,})" if wrong.any() else None,
             ]
             for concept, size, recall, wrong in zip(
-                model, confusion.sizes, confusion.recalls, mistakes, strict=True
+                model, confusion.sizes, confusion.recalls, confusion.mistakes, strict=True
             )
         ),
     )

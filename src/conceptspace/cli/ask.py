@@ -154,7 +154,7 @@ def _note_fit(conversions: Iterable["Conversion"]) -> None:
 def _show_relations(
     model: "ConceptModel", rows: "pl.DataFrame | None", names: Iterable[str] | None, top: int, n_cuboids: int
 ) -> None:
-    from conceptspace._record import require
+    from conceptspace._checks import require
     from conceptspace.cli._terminal import progress, say, show_table
     from conceptspace.model.implications import best_implications
     from conceptspace.model.relations import Relations

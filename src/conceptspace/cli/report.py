@@ -65,8 +65,8 @@ def report(
 
 def check_report(output: Path | None, others: list[Path | None]) -> None:
     """Refuse a page that cannot be written, or that would take the place of another file of the command."""
+    from conceptspace._checks import require
     from conceptspace._files import check_output
-    from conceptspace._record import require
 
     if output is not None:
         check_output(output, filter(None, others))

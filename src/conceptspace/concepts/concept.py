@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
+from conceptspace._checks import require, require_array
 from conceptspace._compute import map_blocks
-from conceptspace._record import Record, require, require_array
+from conceptspace._record import Record
 from conceptspace._typing import Floats, Table
 from conceptspace.concepts.extent import EDGE_MEMBERSHIP, Extent
 from conceptspace.concepts.usual import Usual
@@ -92,7 +93,7 @@ class Concept(Record, Connectives, frozen=True):
             membership = np.exp(np.minimum(self.score(points) - self.bias, 0))
         else:
             membership = self.extent.membership(self.remoteness(points) if remoteness is None else remoteness)
-        return np.where(np.isnan(points.values).all(axis=1), 0.0, membership)
+        return np.where(points.unmeasured, 0.0, membership)
 
     def score(self, points: Points) -> Floats:
         """How strongly the concept attracts each point, as a logarithm: (rows,)."""
@@ -120,6 +121,11 @@ class Concept(Record, Connectives, frozen=True):
     def oddities(self, points: Points) -> Floats:
         """How far outside the usual range each value lies: (rows, dimensions)."""
         return self.shares(points) if self.usual is None else self.usual.oddities(points)
+
+    @property
+    def weights(self) -> Floats:
+        """The salience or, if it has none, the same weight for every dimension."""
+        return np.full(len(self.space), 1 / len(self.space)) if self.salience is None else self.salience
 
     @property
     def masses(self) -> Masses | None:

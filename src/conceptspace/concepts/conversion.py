@@ -1,12 +1,11 @@
 """Turning any concept into star-shaped cuboids, so that it can enter the algebra."""
 
 from dataclasses import dataclass
-from numbers import Integral
 
 import numpy as np
 
+from conceptspace._checks import require, require_whole
 from conceptspace._compute import serial_blas
-from conceptspace._record import require
 from conceptspace._typing import Floats, Table
 from conceptspace.concepts.concept import Concept
 from conceptspace.concepts.extent import EDGE_MEMBERSHIP, Extent
@@ -52,10 +51,7 @@ def convert(
     concept: Concept, X: Table | None, n_cuboids: int, among: list[Concept], random_state: int | None
 ) -> Conversion:
     """Fit by least squares, on points drawn around the concept and on the rows. A third is held out."""
-    require(
-        isinstance(n_cuboids, Integral) and 1 <= n_cuboids <= MAX_CUBOIDS,
-        f"n_cuboids must be a whole number from 1 to {MAX_CUBOIDS}, not {n_cuboids!r}.",
-    )
+    require_whole(n_cuboids, "n_cuboids", most=MAX_CUBOIDS)
     if concept.is_cuboid:
         return Conversion(concept)
     space, rng = concept.space, np.random.default_rng(random_state)

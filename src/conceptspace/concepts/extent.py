@@ -4,8 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
+from conceptspace._checks import require, require_array, require_indices, require_positive
 from conceptspace._compute import kernel, kernel_array
-from conceptspace._record import Record, require, require_array, require_indices, require_positive
+from conceptspace._record import Record
 from conceptspace._typing import Floats
 from conceptspace.regions.attraction import GROUP, TILE, tiled, tiled_distances
 from conceptspace.space import Points, Space

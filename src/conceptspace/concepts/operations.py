@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from conceptspace._record import require
+from conceptspace._checks import require
 from conceptspace._typing import Floats, Table
 from conceptspace.concepts import algebra
 from conceptspace.concepts.concept import Concept

@@ -4,7 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from conceptspace._record import Record, require, require_array
+from conceptspace._checks import require, require_array
+from conceptspace._record import Record
 from conceptspace._typing import Floats
 from conceptspace.space import Category, Circular, Points, Space
 

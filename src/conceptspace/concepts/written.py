@@ -1,12 +1,11 @@
 """Spaces and concepts that are written by hand, in the user's own units."""
 
 from collections.abc import Mapping, Sequence
-from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from conceptspace._record import require, require_positive
+from conceptspace._checks import require, require_positive
 from conceptspace._typing import Floats, Ints
 from conceptspace.concepts.concept import Concept, Label
 from conceptspace.concepts.outline import outlined
@@ -102,7 +101,6 @@ def _listed(given: Any) -> list[Any]:
 
 
 def _positive(number: Any, what: str) -> float:
-    require(isinstance(number, Real), f"The {what} must be a number, not {number!r}.")
     require_positive(number, what)
     return float(number)
 

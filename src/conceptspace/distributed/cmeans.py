@@ -91,7 +91,7 @@ def _lay_out(
         return _Laid([])
     space, norm = geometry
     points = space.encode(batch.table)
-    weights = batch.checked_weights() * ~np.isnan(points.values).all(axis=1)
+    weights = batch.checked_weights() * ~points.unmeasured
 
     def lay_out(rows: slice) -> Tiles:
         return Tiles.of(norm.block(points[rows]), weights[rows])

@@ -13,14 +13,14 @@ import numpy as np
 import pandas as pd
 from distributed import get_client
 
+from conceptspace._checks import require
 from conceptspace._compute import thread_count
 from conceptspace._dask import is_dask
-from conceptspace._record import require
 from conceptspace.distributed.cluster import Cluster
 from conceptspace.distributed.workers import Workers
+from conceptspace.language.explanation import VERDICT_FIELDS
 from conceptspace.model import ConceptModel
 
-_EXPLAINED = ("label", "status", "nearest", "membership", "probability", "novelty", "runner_up", "sentence")
 _NUMBERS = ("membership", "probability", "novelty")
 _BESIDE_X = {"y": "labels", "sample_weight": "weights", "groups": "groups"}
 
@@ -74,7 +74,7 @@ def _answer(table: Any, owner: Any, name: str, keywords: dict[str, Any]) -> Any:
     return pd.DataFrame(
         {
             field: pd.Series(answer.column(field), index, float if field in _NUMBERS else object)
-            for field in _EXPLAINED
+            for field in VERDICT_FIELDS
         }
     )
 

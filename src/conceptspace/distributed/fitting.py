@@ -21,7 +21,7 @@ def fit_classifier(estimator: Any, summary: Summary, table: Any, labels: Any, gr
     for written, label in dict(zip(summary.labels, labels, strict=True)).items():
         if not is_blank(label):
             counts[str(label)] += summary.counts[written]
-    estimator.model_ = _counted(estimator.model_, [counts[str(c.name)] for c in estimator.model_])
+    estimator.model_ = estimator.model_.with_counts([counts[str(c.name)] for c in estimator.model_])
     estimator.notes_ = [line for line in estimator.notes_ if "without a label were left out" not in line]
     estimator.notes_ += _notes(summary)
     if unlabelled := summary.counts[None]:
@@ -40,7 +40,7 @@ def fit_clusterer(estimator: Any, summary: Summary, table: Any, source: Source) 
         wins = source.workers.map(_wins, source.items(), source.load, model, source.workers.n_jobs)
         counts = sum(wins, np.zeros(len(estimator.model_), int))
         estimator.notes_ += _notes(summary)
-    estimator.model_ = _counted(estimator.model_, counts)
+    estimator.model_ = estimator.model_.with_counts(counts)
 
 
 def _wins(item: Any, load: Any, model: ConceptModel, n_jobs: int | None) -> Any:
@@ -48,14 +48,8 @@ def _wins(item: Any, load: Any, model: ConceptModel, n_jobs: int | None) -> Any:
     if batch is None:
         return 0
     points = model.space.encode(batch.table)
-    measured = np.asarray(~np.isnan(points.values).all(axis=1))
+    measured = ~points.unmeasured
     return np.bincount(model.predict(points, n_jobs)[measured], minlength=len(model))
-
-
-def _counted(model: ConceptModel, counts: Any) -> ConceptModel:
-    return model.replace(
-        concepts=tuple(c.replace(n_examples=int(n)) for c, n in zip(model, counts, strict=True))
-    )
 
 
 def _notes(summary: Summary) -> list[str]:

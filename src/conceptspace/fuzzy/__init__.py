@@ -1,6 +1,5 @@
 """Fuzzy sets, their logic, fuzzy numbers and type-2 sets. This layer needs only NumPy."""
 
-from conceptspace.fuzzy._checks import is_missing
 from conceptspace.fuzzy._operators import DEFUZZIFIERS
 from conceptspace.fuzzy.discrete import DiscreteSet
 from conceptspace.fuzzy.hedges import HEDGES, Complement, Hedge
@@ -79,7 +78,6 @@ __all__ = [
     "extend",
     "great_circle",
     "integrate",
-    "is_missing",
     "max_hausdorff",
     "mean_hausdorff",
     "minkowski",

@@ -5,9 +5,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from conceptspace._checks import common_shape, finite, unit
 from conceptspace._typing import Floats
 from conceptspace.errors import InputError
-from conceptspace.fuzzy._checks import common_shape, finite, unit
 
 Ends: TypeAlias = tuple[Floats, Floats]
 

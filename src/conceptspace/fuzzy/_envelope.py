@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from conceptspace._checks import choose, finite
 from conceptspace._typing import Floats
 from conceptspace.errors import InputError
-from conceptspace.fuzzy._checks import choose, finite
 from conceptspace.fuzzy._cuts import ends_at
 from conceptspace.fuzzy.discrete import unimodal_majorant
 

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Any, Generic, TypeVar
 
-from conceptspace.fuzzy._checks import choose
+from conceptspace._checks import choose
 from conceptspace.fuzzy.hedges import Complement, Hedge, Modifier
 from conceptspace.fuzzy.norms import Norm, t_conorm, t_norm
 

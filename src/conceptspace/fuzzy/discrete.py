@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from conceptspace._checks import finite, fraction, is_missing, unit
+from conceptspace._record import assign, frozen
 from conceptspace._typing import Bools, Floats
 from conceptspace.errors import InputError
-from conceptspace.fuzzy._checks import assign, finite, fraction, frozen, is_missing, unit
 from conceptspace.fuzzy._operators import DEGREE_TOLERANCE, SetOfValues
 from conceptspace.fuzzy.hedges import Modifier
 from conceptspace.fuzzy.norms import Norm

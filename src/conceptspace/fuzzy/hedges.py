@@ -10,9 +10,10 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
+from conceptspace._checks import choose, floats, scalar
+from conceptspace._record import assign
 from conceptspace._typing import Floats
 from conceptspace.errors import InputError
-from conceptspace.fuzzy._checks import assign, choose, floats, scalar
 
 #: The power that each hedge raises a degree to. ``indeed`` does so from both ends, towards 0.5.
 HEDGES = MappingProxyType(

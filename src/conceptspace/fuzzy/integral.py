@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from conceptspace._checks import finite
 from conceptspace._typing import Floats
 from conceptspace.errors import InputError
-from conceptspace.fuzzy._checks import finite
 from conceptspace.fuzzy.metrics import max_hausdorff
 from conceptspace.fuzzy.number import FuzzyNumber
 

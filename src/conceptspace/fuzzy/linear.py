@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from conceptspace._checks import finite, floats, fraction, scalar, unit
+from conceptspace._record import assign
 from conceptspace._typing import Floats
 from conceptspace.errors import InputError
-from conceptspace.fuzzy._checks import assign, finite, floats, fraction, scalar, unit
 from conceptspace.fuzzy.sets import FuzzySet
 
 

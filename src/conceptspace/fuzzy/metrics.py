@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from conceptspace._checks import common_shape, floats, scalar
 from conceptspace._typing import Floats
 from conceptspace.errors import InputError
-from conceptspace.fuzzy._checks import common_shape, floats, scalar
 from conceptspace.fuzzy._cuts import integral_of_magnitude
 from conceptspace.fuzzy.number import FuzzyNumber
 

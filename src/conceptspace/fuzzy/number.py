@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from conceptspace._checks import common_shape, finite, floats, unit
+from conceptspace._record import assign, frozen
 from conceptspace._typing import Bools, Floats
 from conceptspace.errors import InputError
-from conceptspace.fuzzy._checks import assign, common_shape, finite, floats, frozen, unit
 from conceptspace.fuzzy._cuts import as_levels, checked_ends, ends_at, level_reached, nest, refine
 from conceptspace.fuzzy._envelope import envelope_cuts
 

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from conceptspace._checks import choose, finite, scalar, unit
+from conceptspace._record import assign, frozen
 from conceptspace._typing import Floats
 from conceptspace.errors import InputError
-from conceptspace.fuzzy._checks import assign, choose, finite, frozen, scalar, unit
 from conceptspace.fuzzy.metrics import FUZZY_METRICS, great_circle, minkowski, minkowski_order
 from conceptspace.fuzzy.number import FuzzyNumber
 

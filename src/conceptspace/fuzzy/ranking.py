@@ -7,9 +7,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from conceptspace._checks import choose, floats, fraction
+from conceptspace._record import assign
 from conceptspace._typing import Floats
 from conceptspace.errors import InputError
-from conceptspace.fuzzy._checks import assign, choose, floats, fraction
 from conceptspace.fuzzy._cuts import integral_of_magnitude, level_reached
 from conceptspace.fuzzy.metrics import max_hausdorff
 from conceptspace.fuzzy.number import FuzzyNumber

@@ -6,9 +6,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from conceptspace._checks import choose, common_shape, finite, floats
+from conceptspace._record import assign
 from conceptspace._typing import Floats
 from conceptspace.errors import InputError
-from conceptspace.fuzzy._checks import assign, choose, common_shape, finite, floats
 from conceptspace.fuzzy._curves import between, climb
 from conceptspace.fuzzy._operators import Operators
 from conceptspace.fuzzy.discrete import DiscreteSet

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from conceptspace._checks import floats, fraction
+from conceptspace._record import assign
 from conceptspace._typing import Floats
 from conceptspace.errors import InputError
-from conceptspace.fuzzy._checks import assign, floats, fraction
 from conceptspace.fuzzy._curves import Area, Intervals, Trace
 from conceptspace.fuzzy._operators import DEGREE_TOLERANCE, SetOfValues
 from conceptspace.fuzzy.discrete import DiscreteSet, is_unimodal

@@ -6,9 +6,10 @@ from types import MappingProxyType
 
 import numpy as np
 
+from conceptspace._checks import choose, scalar, unit
+from conceptspace._record import assign
 from conceptspace._typing import Floats
 from conceptspace.errors import InputError
-from conceptspace.fuzzy._checks import assign, choose, scalar, unit
 from conceptspace.fuzzy.sets import PARTIAL, FuzzySet
 
 #: The sides of an L-R set, as functions of the distance from the centre in widths.

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from conceptspace._checks import finite, unit
+from conceptspace._record import assign, frozen
 from conceptspace._typing import Floats
 from conceptspace.errors import InputError
-from conceptspace.fuzzy._checks import assign, finite, frozen, unit
 from conceptspace.fuzzy.integral import box_corners, box_points, weighted_sum
 from conceptspace.fuzzy.number import FuzzyNumber
 from conceptspace.fuzzy.pairs import Pairs

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from conceptspace._checks import choose, finite, floats, fraction
+from conceptspace._record import assign
 from conceptspace._typing import Floats
 from conceptspace.errors import InputError
-from conceptspace.fuzzy._checks import assign, choose, finite, floats, fraction
 from conceptspace.fuzzy._curves import Trace
 from conceptspace.fuzzy.discrete import DiscreteSet
 from conceptspace.fuzzy.hedges import HEDGES

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from conceptspace._record import require
+from conceptspace._checks import require_whole
 from conceptspace._typing import Floats
 from conceptspace.concepts import Concept, Label
 from conceptspace.errors import InputError
@@ -52,7 +52,8 @@ def exclusion_rules(concepts: Sequence[Concept]) -> list[Rule]:
 
 def box_rules(phrases: Phrases, most: int | None = 10) -> str:
     """Each concept's ``most`` fullest boxes as rules, and then where those boxes overlap."""
-    require(most is None or most >= 1, "most is None, or a whole number from 1.")
+    if most is not None:
+        require_whole(most, "most")
     concepts, words, paragraphs, shown = phrases.concepts, phrases.words, [], []
     called = {concept.name: phrases.concept(k) for k, concept in enumerate(concepts)}
     for concept in concepts:

@@ -20,7 +20,16 @@ from conceptspace.space.text import find_name
 
 __all__ = ["Evidence", "Explanation", "Explanations", "Findings"]
 
-_VERDICT = ("label", "status", "nearest", "membership", "probability", "novelty", "runner_up", "sentence")
+VERDICT_FIELDS = (
+    "label",
+    "status",
+    "nearest",
+    "membership",
+    "probability",
+    "novelty",
+    "runner_up",
+    "sentence",
+)
 
 
 class Explanation(msgspec.Struct, frozen=True, eq=False):
@@ -56,7 +65,7 @@ class Explanation(msgspec.Struct, frozen=True, eq=False):
 
     def as_dict(self) -> dict[str, Any]:
         """Every field, with each piece of evidence as a dict."""
-        return {field: getattr(self, field) for field in _VERDICT} | {
+        return {field: getattr(self, field) for field in VERDICT_FIELDS} | {
             field: [msgspec.structs.asdict(piece) for piece in getattr(self, field)]
             for field in ("because", "but", "against")
         }
@@ -105,11 +114,11 @@ class Findings:
         return len(self._nearest)
 
     def __iter__(self) -> Iterator[Explanation]:
-        columns = (self.columns[field].tolist() for field in _VERDICT)
+        columns = (self.columns[field].tolist() for field in VERDICT_FIELDS)
         return map(Explanation, *columns, repeat(self), range(len(self)))
 
     def __getitem__(self, row: int) -> Explanation:
-        cells: list[Any] = [*(self.columns[field].item(row) for field in _VERDICT), self, row]
+        cells: list[Any] = [*(self.columns[field].item(row) for field in VERDICT_FIELDS), self, row]
         return Explanation(*cells)
 
     def evidence(self, role: int, row: int) -> tuple[Evidence, ...]:
@@ -125,7 +134,7 @@ class Explanations(Sequence[Explanation]):
 
     def column(self, field: str) -> list[Any]:
         """One field of every row, such as ``"status"``, without making the rows."""
-        field = find_name(field, _VERDICT, "field")
+        field = find_name(field, VERDICT_FIELDS, "field")
         return list(chain.from_iterable(block.columns[field].tolist() for block in self._blocks))
 
     @property

@@ -10,7 +10,7 @@ from conceptspace.concepts.usual import Usual
 from conceptspace.language.grammar import counted, listed, percent, stopped
 from conceptspace.language.phrases import USUAL_SHARE, Phrases
 from conceptspace.language.variants import variants_of
-from conceptspace.space import Circular, Points
+from conceptspace.space import Points
 
 #: Below this, two concepts overlap too much on a dimension for it to be named as a difference.
 _LEAST_GAP = 0.25
@@ -60,18 +60,11 @@ class Guide:
     def _gaps(self, k: int, other: int) -> Floats:
         """How far apart two concepts' examples lie on each dimension, from 0 to 1."""
         own, rival = self._of(k), self._of(other)
-        offsets = own.middle - rival.middle
-        for at, dimension in enumerate(self._phrases.space.dimensions):
-            if isinstance(dimension, Circular):
-                offsets[at] = dimension.offset(own.middle[at], rival.middle[at])
+        offsets = self._phrases.space.offsets(own.middle, rival.middle)
         gaps = np.tanh(1.3 * np.abs(offsets) / (own.spread + rival.spread).mean(axis=0))
         for at, shares in own.frequencies.items():
             gaps[at] = np.abs(shares - rival.frequencies[at]).sum() / 2
         return np.where((own.measured > 0) & (rival.measured > 0), np.nan_to_num(gaps), 0)
-
-    def _salience(self, k: int) -> Floats:
-        salience = self._concepts[k].salience
-        return np.ones(len(self._phrases.space)) if salience is None else salience
 
     def _others(self, k: int) -> list[int]:
         """The other concepts that have examples, if this one has."""
@@ -92,7 +85,7 @@ class Guide:
         if not (others := self._some_others(k)):
             return []
         gaps = np.mean([self._gaps(k, other) for other in others], axis=0)
-        merits = gaps * np.sqrt(np.maximum(self._salience(k), 0)) * (gaps >= _LEAST_GAP)
+        merits = gaps * np.sqrt(np.maximum(self._phrases.saliences[k], 0)) * (gaps >= _LEAST_GAP)
         return [at for at in np.argsort(-merits, kind="stable")[:3].tolist() if merits[at] > merits.max() / 5]
 
     def _mark(self, k: int, at: int) -> str:
@@ -121,7 +114,7 @@ class Guide:
     def _usual(self, k: int, marks: list[int]) -> list[str]:
         """The usual values of the most salient other dimensions, by domain."""
         phrases = self._phrases
-        ranked = np.argsort(-self._salience(k), kind="stable").tolist()
+        ranked = np.argsort(-self._phrases.saliences[k], kind="stable").tolist()
         known = list(islice((at for at in ranked if at not in marks and self._tells(k, at)), _MOST_USUAL))
         homes = {
             name: domain
@@ -188,7 +181,7 @@ class Guide:
         learnt = [k for k, concept in enumerate(self._concepts) if concept.usual is not None]
         middles = np.array([self._of(k).middle for k in learnt])
         places = Points(self._phrases.space, middles).filled.astype(float)
-        weights = np.array([self._salience(k) for k in learnt])[:, self._phrases.space.owners]
+        weights = np.array([self._phrases.saliences[k] for k in learnt])[:, self._phrases.space.owners]
         distances = np.full((len(self._concepts),) * 2, np.inf)
         distances[np.ix_(learnt, learnt)] = (weights @ (places**2).T - 2 * (weights * places) @ places.T) + (
             weights * places**2

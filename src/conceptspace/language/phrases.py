@@ -48,6 +48,11 @@ class Phrases:
         """(concepts, low and high, dimensions)"""
         return np.array([ranges_of(concept) for concept in self.concepts])
 
+    @cached_property
+    def saliences(self) -> Floats:
+        """(concepts, dimensions)"""
+        return np.array([concept.weights for concept in self.concepts], float)
+
     def concept(self, k: int) -> str:
         """``Gentoo``, ``cluster 2``, ``survived = no``."""
         label = self.concepts[k].name

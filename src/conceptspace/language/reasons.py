@@ -62,7 +62,7 @@ class Contest:
         salience = np.zeros((len(concepts), len(points.space)))
         for k in np.union1d(winner, rival[rival >= 0]):
             concept = concepts[k]
-            salience[k] = 1 / len(points.space) if concept.salience is None else concept.salience
+            salience[k] = concept.weights
             if len(rows := np.flatnonzero(((winner == k) | (rival == k)) & (rival >= 0))):
                 own, sign = points[rows], np.where(winner[rows, None] == k, -1, 1)
                 self.pulls[rows] += sign * np.fmin(concept.shares(own), 1e30)
@@ -118,10 +118,7 @@ def _strangeness(concept: Concept, points: Points) -> Floats:
     usual, values = concept.usual, points.values
     if usual is None:
         return np.zeros(values.shape)
-    offsets = values - usual.middle
-    for at, dimension in enumerate(points.space.dimensions):
-        if isinstance(dimension, Circular):
-            offsets[:, at] = dimension.offset(values[:, at], usual.middle[at])
+    offsets = points.space.offsets(values, usual.middle)
     with np.errstate(over="ignore"):
         strangeness = np.minimum(np.abs(offsets) / usual.spread.mean(axis=0), 1e6)
     for at, shares in usual.frequencies.items():

@@ -48,7 +48,7 @@ def write_sentences(
             text = f"{stopped(opening or 'Like nothing known')} {_nearest(name(k), odd[row], clear)}"
         sentences.append(text)
     _mention_blanks(phrases, sentences, contest.blanks())
-    for row in np.flatnonzero(np.isnan(points.values).all(axis=1)).tolist():
+    for row in np.flatnonzero(points.unmeasured).tolist():
         sentences[row] = "Nothing was measured."
     return list(map(stopped, sentences))
 

@@ -12,7 +12,8 @@ from typing import Any
 
 import msgspec
 
-from conceptspace._record import Record, require
+from conceptspace._checks import require
+from conceptspace._record import Record
 from conceptspace.errors import InputError
 from conceptspace.language.amounts import DIGITS, number, with_unit
 from conceptspace.language.headers import read_header

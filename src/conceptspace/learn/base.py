@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from conceptspace._dask import takes_dask
 from conceptspace._progress import report
 from conceptspace._typing import Bools, Floats, Ints, Table
-from conceptspace.concepts import Concept
+from conceptspace.concepts import Concept, Label
 from conceptspace.errors import InputError
 from conceptspace.language.explanation import Explanation
 from conceptspace.language.vocabulary import Vocabulary
@@ -26,6 +26,7 @@ from conceptspace.learn.training import (
     encode_labels,
 )
 from conceptspace.model import ConceptModel
+from conceptspace.model.contrast import Contrast
 from conceptspace.model.decisions import Decision
 from conceptspace.model.provenance import Confusion, Provenance
 from conceptspace.space import Points
@@ -84,10 +85,15 @@ class ConceptEstimator(BaseEstimator):
         points = self._points(X)
         return self.model_.explain(points, self.n_jobs)
 
-    def describe(self) -> str:
-        """Each concept in words."""
+    def why_not(self, X: Table, concept: Label) -> list[Contrast]:
+        """For each row, what speaks against a concept, and a small change that would give it that label."""
+        points = self._points(X)
+        return self.model_.why_not(points, concept, self.n_jobs)
+
+    def describe(self, concept: Label | None = None) -> str:
+        """A field-guide entry for one concept, or for each."""
         check_is_fitted(self)
-        return self.model_.describe()
+        return self.model_.describe(concept)
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "model_")
@@ -206,7 +212,7 @@ class ConceptClassifierBase(ClassifierMixin, ConceptEstimator):
         if not rows.any():
             raise InputError("No row has a label.")
         points = self._learn_space(columns, scaling, rows)
-        if (empty := np.asarray(np.isnan(points.values).all(axis=1))).any():
+        if (empty := points.unmeasured).any():
             self.notes_.append(f"Rows with nothing measured were left out: {empty.sum():,}.")
             points, rows[np.flatnonzero(rows)[empty]] = points[~empty], False
         counts = np.bincount(labels[rows], minlength=len(classes))

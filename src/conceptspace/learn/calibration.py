@@ -95,7 +95,7 @@ def learn_extents(training: Training, axes: Ints, flat: Bools, from_masses: bool
     # With few examples, a concept is taken to be fairly wide until they show otherwise.
     floor = overall * (1e-3 + 0.5 / (freedom + 1))
     floor = np.where(flat, 0.1 * np.ptp(filled, axis=0) ** 2 / 2 + floor, floor)
-    _, covariances = class_scatter(filled[:, axes], labels, weights, training.n_concepts, 1.0)
+    _, covariances = class_scatter(filled[:, axes], labels, weights, training.n_concepts)
     blur = 0.02 + len(axes) / (freedom + 1)
     spread = np.sqrt(pooled + floor)
     return [

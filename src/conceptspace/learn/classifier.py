@@ -2,32 +2,27 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 
+from conceptspace._checks import require_whole
 from conceptspace._compute import map_threads, serial_blas
 from conceptspace._progress import report
 from conceptspace._typing import Bools, Floats, Table
-from conceptspace.concepts import Concept
-from conceptspace.errors import InputError
 from conceptspace.language.vocabulary import Vocabulary
 from conceptspace.learn.base import ConceptClassifierBase
 from conceptspace.learn.default.condensing import prototype_sources, sampled_sources
 from conceptspace.learn.default.ellipsoids import fit_ellipsoids
-from conceptspace.learn.default.examples import Examples, Fitted
+from conceptspace.learn.default.examples import Examples
 from conceptspace.learn.default.potentials import masses_of, sparse_metric
 from conceptspace.learn.default.profiles import fit_profiles
 from conceptspace.learn.domains.grouping import find_domains
-from conceptspace.learn.pooling import pool
+from conceptspace.learn.pooling import Layer, pool_layers
 from conceptspace.learn.relevance import evidence
 from conceptspace.learn.training import Training
 from conceptspace.model import ConceptModel
 from conceptspace.model.decisions import Decision
-from conceptspace.model.provenance import Confusion
-from conceptspace.regions.base import joint_scorer
-from conceptspace.space import Points
 from conceptspace.space.learning import mark_blanks
 
 #: The most masses in a model, however many rows it learnt from.
@@ -78,10 +73,8 @@ class ConceptClassifier(ConceptClassifierBase):
 
     def fit(self, X: Table, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
         """Learn from rows and their labels. Rows that share one of ``groups`` are held out together."""
-        if self.max_regions is not None and (
-            not isinstance(self.max_regions, Integral) or self.max_regions < 1
-        ):
-            raise InputError(f"max_regions must be None or a whole number from 1, not {self.max_regions!r}.")
+        if self.max_regions is not None:
+            require_whole(self.max_regions, "max_regions")
         rng = self._rng()
         with serial_blas():
             everything = self._training(X, y, sample_weight, groups, rng)
@@ -102,7 +95,8 @@ class ConceptClassifier(ConceptClassifierBase):
         learner = type(self)(
             **self.get_params(deep=False) | {"circular": periods_of(old), "words": old.words}
         )
-        new = _with_counts(learner.fit(joined.table, joined.labels, joined.weights).model_, joined.counts)
+        new = learner.fit(joined.table, joined.labels, joined.weights).model_
+        new = new.with_counts(joined.counts[concept.name] for concept in new)
         # Recalled rows are no fair test, so the new model claims no held-out accuracy.
         provenance = new.provenance.replace(label=old.provenance.label, held_out=None, validation="")
         columns = sorted(set(range(len(old.space) + len(old.space.skipped))) - set(old.space.skipped))
@@ -129,27 +123,21 @@ class ConceptClassifier(ConceptClassifierBase):
         domains = find_domains(training, Vocabulary.of(self.words, training.space))
         training = replace(training, points=training.space.replace(domains=domains).encode(training.points))
         training.points.filled  # noqa: B018 (worked out once, before the threads need it)
-        splits = training.splits(_CHECKED_ROWS)
-        jobs = [(np.ones(len(training), bool), None), *splits]
-        final, *folds = map_threads(
-            lambda job: self._fit_regions(training, *job[0], job[1]),
-            zip(jobs, rng.spawn(len(jobs)), strict=True),
-            self.n_jobs,
-        )
-        fitted, log_prior = final[0], np.log(training.totals / training.totals.sum())
-        powers, lean, held_out = np.full(len(fitted), 1 / len(fitted)), 0.0, None
-        if folds:
-            checked = np.concatenate([np.flatnonzero(check) for _, check in splits])
-            scores, labels = np.concatenate([scores for _, scores in folds], axis=1), training.labels[checked]
-            powers, lean = pool(scores, log_prior, labels, training.weights[checked])
-            answers = (np.tensordot(powers, scores, 1) + lean * log_prior).argmax(axis=1)
-            held_out = Confusion.of(labels, answers, training.n_concepts)
-        biases = powers @ np.array([part.biases for part in fitted]) + lean * log_prior
-        concepts = [
-            Concept(name, tuple(part.regions[k] for part in fitted), tuple(powers.tolist()), float(biases[k]))
-            for k, name in enumerate(training.names)
+        jobs = [
+            (np.ones(len(training), bool), np.zeros(len(training), bool)),
+            *training.splits(_CHECKED_ROWS),
         ]
-        stored = sum(region.n_parts for region in fitted[-1].regions) if self.max_regions is None else 0
+        layers, scores = zip(
+            *map_threads(
+                lambda job: self._fit_layers(training, *job[0], job[1]),
+                zip(jobs, rng.spawn(len(jobs)), strict=True),
+                self.n_jobs,
+            ),
+            strict=True,
+        )
+        checked = np.concatenate([np.flatnonzero(check) for _, check in jobs])
+        concepts, held_out = pool_layers(layers[0], np.concatenate(scores, axis=1), checked, training)
+        stored = sum(region.n_parts for region in layers[0][-1].regions) if self.max_regions is None else 0
         self._finish(
             training,
             concepts,
@@ -160,19 +148,19 @@ class ConceptClassifier(ConceptClassifierBase):
             counts=np.bincount(everything.labels),
         )
 
-    def _fit_regions(
-        self, training: Training, learn: Bools, check: Bools | None, rng: np.random.Generator
-    ) -> tuple[list[Fitted], Floats]:
+    def _fit_layers(
+        self, training: Training, learn: Bools, check: Bools, rng: np.random.Generator
+    ) -> tuple[list[Layer], Floats]:
         """Each kind of region as learnt from some rows, and its scores (kinds, rows, concepts) for others."""
         part = training[learn]
         examples = Examples.of(part)
-        fitted = [fit_ellipsoids(examples, 1.0)]
+        fitted = [fit_ellipsoids(examples)]
         if self.max_regions != 1:
             fitted.append(fit_profiles(examples))
         if self.max_regions is None:
             doubt: Floats = np.zeros(len(part))
             if len(part) > MAX_MASSES:
-                right = Decision().probabilities(_scores(fitted[-1], part.points))
+                right = Decision().probabilities(fitted[-1].scores(part.points))
                 doubt = 1 - right[np.arange(len(part)), part.labels]
             sources = sampled_sources(examples, doubt, MAX_MASSES, rng)
             fitted.append(masses_of(examples, sources, sparse_metric(examples, rng)))
@@ -181,18 +169,8 @@ class ConceptClassifier(ConceptClassifierBase):
                 examples, min(self.max_regions - 2, MAX_MASSES // part.n_concepts), rng
             )
             fitted.append(masses_of(examples, sources, sparse_metric(examples, rng, sources)))
-        checked = training.points[slice(0) if check is None else check]
-        return fitted, np.array([_scores(kind, checked) for kind in fitted])
-
-
-def _with_counts(model: ConceptModel, counts: Mapping[Any, int]) -> ConceptModel:
-    return model.replace(
-        concepts=tuple(concept.replace(n_examples=counts[concept.name]) for concept in model)
-    )
-
-
-def _scores(fitted: Fitted, points: Points) -> Floats:
-    return joint_scorer(fitted.regions)(points) + fitted.biases
+        checked = training.points[check]
+        return fitted, np.array([layer.scores(checked) for layer in fitted])
 
 
 def _with_telling_blanks(training: Training) -> Training:

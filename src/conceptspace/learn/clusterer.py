@@ -42,7 +42,7 @@ class ConceptClustererBase(ClusterMixin, ConceptEstimator):
         )
         if len(points) < columns.n_rows:
             points = points.space.encode(columns)
-        if len(empty := _empty_rows(points.values)):
+        if len(empty := np.flatnonzero(points.unmeasured)):
             self.notes_.append(f"Rows with nothing measured were left out: {len(empty):,}.")
             weights = weights.copy()
             weights[empty] = 0
@@ -85,11 +85,6 @@ def _telling_rows(columns: Columns, rows: Bools) -> Bools:
     few, sample = numbers[drawn], np.zeros_like(rows)
     sample[drawn] = True
     return sample if (np.fmax.reduce(few) > np.fmin.reduce(few)).all() else rows
-
-
-def _empty_rows(values: Floats) -> Ints:
-    rows = np.flatnonzero(np.isnan(values[:, 0]))
-    return rows[np.isnan(values[rows]).all(axis=1)]
 
 
 def _examples(

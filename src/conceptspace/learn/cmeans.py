@@ -3,15 +3,15 @@
 import math
 import warnings
 from collections.abc import Callable, Mapping
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any, Self, cast
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
+from conceptspace._checks import require, require_whole
 from conceptspace._compute import serial_blas
 from conceptspace._progress import report
-from conceptspace._record import require
 from conceptspace._typing import Bools, Floats, Table
 from conceptspace.concepts import Concept
 from conceptspace.learn.clusterer import ConceptClustererBase
@@ -24,7 +24,7 @@ from conceptspace.learn.clustering.seeding import random_seeds, spread_seeds
 from conceptspace.learn.clustering.sums import Objective
 from conceptspace.learn.clustering.validity import Validity, separation
 from conceptspace.model.decisions.cmeans import MAX_M, RelativeNearness, placed_centres
-from conceptspace.regions.centre import Centre, Norm, complete
+from conceptspace.regions.centre import Centre, Norm
 from conceptspace.space import Points
 from conceptspace.space.limits import MAX_CONCEPTS
 
@@ -156,13 +156,10 @@ class FuzzyCMeans(ConceptClustererBase):
         return 1 - degrees.sum(axis=1) > degrees.max(axis=1)
 
     def _check_parameters(self) -> None:
-        counts = {"max_iter": self.max_iter, "n_init": self.n_init}
-        for name, count in (
-            counts | ({} if self.n_clusters is None else {"n_clusters": self.n_clusters})
-        ).items():
-            whole = isinstance(count, Integral) and count >= 1
-            require(whole, f"{name} must be a whole number from 1, not {count!r}.")
-        require((self.n_clusters or 0) <= MAX_CONCEPTS, f"The limit is {MAX_CONCEPTS:,} clusters.")
+        require_whole(self.max_iter, "max_iter")
+        require_whole(self.n_init, "n_init")
+        if self.n_clusters is not None:
+            require_whole(self.n_clusters, "n_clusters", most=MAX_CONCEPTS)
         fuzzy = self.m is None or (isinstance(self.m, Real) and 1 < self.m <= MAX_M)
         require(fuzzy, f"m must be above 1 and at most {MAX_M}, not {self.m!r}.")
         require(isinstance(self.tol, Real) and self.tol >= 0, f"tol must be 0 or more, not {self.tol!r}.")
@@ -174,7 +171,7 @@ class FuzzyCMeans(ConceptClustererBase):
             )
 
     def _start(self, points: Points, norm: Norm) -> Floats:
-        start = norm.place(complete(points.space.encode(self.init)))
+        start = norm.place(points.space.encode(self.init).completed)
         fits = 1 <= len(start) <= MAX_CONCEPTS and self.n_clusters in (None, len(start))
         require(fits, f"init has {len(start):,} centres, but n_clusters is {self.n_clusters}.")
         return start

@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 
+from conceptspace._checks import require, require_choice, require_whole
 from conceptspace._compute import serial_blas
 from conceptspace._progress import report
-from conceptspace._record import require
 from conceptspace._typing import Floats, Ints, Table
 from conceptspace.language.realisation import Realisation
 from conceptspace.language.vocabulary import Vocabulary
@@ -112,15 +111,13 @@ class DomainClassifier(ConceptClassifierBase):
         return self.space_.realise(points, self.n_jobs)
 
     def _check_parameters(self) -> None:
-        require(self.criterion in ("jmi", "mifs"), f"criterion is 'jmi' or 'mifs', not {self.criterion!r}.")
+        require_choice(self.criterion, ("jmi", "mifs"), "criterion")
         require(0 <= self.redundancy <= 1, f"redundancy runs from 0 to 1, not {self.redundancy}.")
-        limits = {"domain_size": (1, MAX_RANKED), "max_domains": (0, MAX_DOMAINS)}
-        limits |= {"max_vertices": (2, MAX_VERTICES)}
-        limits |= {} if self.n_ranked is None else {"n_ranked": (1, MAX_RANKED)}
-        for name, (least, most) in limits.items():
-            value = getattr(self, name)
-            fits = isinstance(value, Integral) and least <= int(value) <= most
-            require(fits, f"{name} is a whole number from {least} to {most:,}, not {value!r}.")
+        require_whole(self.domain_size, "domain_size", most=MAX_RANKED)
+        require_whole(self.max_domains, "max_domains", 0, MAX_DOMAINS)
+        require_whole(self.max_vertices, "max_vertices", 2, MAX_VERTICES)
+        if self.n_ranked is not None:
+            require_whole(self.n_ranked, "n_ranked", most=MAX_RANKED)
 
     def _learn(self, training: Training, counts: Ints, rng: np.random.Generator) -> None:
         words = self._words(training.space)

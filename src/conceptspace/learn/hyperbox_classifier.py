@@ -7,9 +7,9 @@ from typing import Any, Self
 
 import numpy as np
 
+from conceptspace._checks import require, require_choice, require_positive
 from conceptspace._compute import serial_blas
 from conceptspace._progress import report
-from conceptspace._record import require
 from conceptspace._typing import Bools, Floats, Table
 from conceptspace.concepts import Concept
 from conceptspace.language.box_rules import Rule, exclusion_rules
@@ -17,7 +17,7 @@ from conceptspace.learn.base import ConceptClassifierBase
 from conceptspace.learn.hyperbox import selection
 from conceptspace.learn.hyperbox.batches import Memory, read_batch
 from conceptspace.learn.hyperbox.growth import UNLABELLED
-from conceptspace.learn.hyperbox.methods import CLASSIFIERS, Labelled, Learner, require_number
+from conceptspace.learn.hyperbox.methods import CLASSIFIERS, Labelled, Learner
 from conceptspace.learn.hyperbox.reading import BoxEstimator
 from conceptspace.learn.training import Training, encode_labels
 from conceptspace.model.decisions.nearest_box import NearestBox
@@ -152,12 +152,11 @@ class HyperboxClassifier(BoxEstimator, ConceptClassifierBase):
         return self.membership(X) >= 1 - TOLERANCE
 
     def _check_parameters(self) -> None:
-        for name, options in (("method", [*CLASSIFIERS]), ("contraction", ["halfway", "grown"])):
-            value = getattr(self, name)
-            require(value in options, f"{name} is one of {', '.join(map(repr, options))}, not {value!r}.")
+        require_choice(self.method, CLASSIFIERS, "method")
+        require_choice(self.contraction, ("halfway", "grown"), "contraction")
         for name in ("theta", "theta_min"):
             if getattr(self, name) is not None:
-                require_number(getattr(self, name), name)
+                require_positive(getattr(self, name), f"size {name}")
         require(
             isinstance(self.shrink, Real) and 0 < self.shrink <= 0.99, "shrink is above 0, and at most 0.99."
         )

@@ -2,20 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 
+from conceptspace._checks import require_positive, require_whole
 from conceptspace._compute import map_blocks, serial_blas
 from conceptspace._progress import report
-from conceptspace._record import require
 from conceptspace._typing import Table
 from conceptspace.concepts import Concept
 from conceptspace.learn.clusterer import ConceptClustererBase
 from conceptspace.learn.hyperbox import selection
 from conceptspace.learn.hyperbox.growth import UNLABELLED
-from conceptspace.learn.hyperbox.methods import CLUSTERING, Labelled, Learner, require_number
+from conceptspace.learn.hyperbox.methods import CLUSTERING, Labelled, Learner
 from conceptspace.learn.hyperbox.reading import BoxEstimator
 from conceptspace.model.decisions.nearest_box import NearestBox
 from conceptspace.regions.hyperbox_geometry import as_boxes, pick
@@ -74,10 +73,8 @@ class HyperboxClustering(BoxEstimator, ConceptClustererBase):
     def fit(self, X: Table, y: Any = None) -> Self:
         """Cluster the rows, in their order. ``y`` is ignored."""
         if self.theta is not None:
-            require_number(self.theta, "theta")
-        require(
-            isinstance(self.max_iter, Integral) and self.max_iter >= 1, "max_iter is a whole number from 1."
-        )
+            require_positive(self.theta, "size theta")
+        require_whole(self.max_iter, "max_iter")
         rng = self._rng()
         points, weights = self._unlabelled(X, None, "range" if self.scale else "none")
         every, used = as_boxes(points), np.flatnonzero(weights)

@@ -2,21 +2,19 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 from scipy.special import expit
 from sklearn.utils import Tags
 
+from conceptspace._checks import require, require_choice, require_whole
 from conceptspace._compute import serial_blas
 from conceptspace._progress import report
-from conceptspace._record import require
 from conceptspace._typing import Bools, Floats, Ints, Table
 from conceptspace.concepts import Concept
-from conceptspace.fuzzy._checks import choose
 from conceptspace.learn.base import ConceptClassifierBase
-from conceptspace.learn.tensor.boxes import Boxes
+from conceptspace.learn.tensor.boxes import Stars
 from conceptspace.learn.tensor.grounding import ground, variables_for
 from conceptspace.learn.tensor.objective import Objective
 from conceptspace.learn.tensor.quadrics import Bells, Convex, Original
@@ -31,8 +29,8 @@ from conceptspace.space.columns import Columns
 from conceptspace.space.learning import Scaling
 
 SHAPES: Mapping[str, Callable[[Training, int, np.random.Generator], Shape]] = {
-    "cuboid": partial(Boxes, sides=True),
-    "prototype": partial(Boxes, sides=False),
+    "cuboid": partial(Stars, sides=True),
+    "prototype": partial(Stars, sides=False),
     "rbf": Bells,
     "convex": Convex,
     "original": Original,
@@ -106,7 +104,7 @@ class LogicTensorClassifier(ConceptClassifierBase):
 
         A blank means "not known". Rows without any label count through the rules.
         """
-        self._check_settings()
+        self._check_parameters()
         rules, rng = read_rules(self.rules), self._rng()
         with serial_blas():
             if (multilabel := read_multilabel(y)) is None:
@@ -137,13 +135,11 @@ class LogicTensorClassifier(ConceptClassifierBase):
         tags.classifier_tags.multi_label = True
         return tags
 
-    def _check_settings(self) -> None:
-        choose(SHAPES, self.shape, "shape")
+    def _check_parameters(self) -> None:
+        require_choice(self.shape, SHAPES, "shape")
         require(self.logic is None or isinstance(self.logic, Logic), "logic must be None or a Logic.")
-        for name, most in (("n_fields", MAX_FIELDS), ("max_iter", 100_000)):
-            value = getattr(self, name)
-            fits = isinstance(value, Integral) and 1 <= int(value) <= most
-            require(fits, f"{name} must be a whole number from 1 to {most:,}, not {value!r}.")
+        require_whole(self.n_fields, "n_fields", most=MAX_FIELDS)
+        require_whole(self.max_iter, "max_iter", most=100_000)
 
     def _learn_space(self, columns: Columns, scaling: Scaling, rows: Bools | None = None) -> Points:
         """Rules speak of unlabelled rows too, so those also give scales and categories."""
@@ -215,5 +211,5 @@ class LogicTensorClassifier(ConceptClassifierBase):
 
 def _rule_rows(points: Points, sample_weight: Any, most: int, rng: np.random.Generator) -> Ints:
     """Up to ``most`` of the rows that have some weight and something measured."""
-    usable = (checked_weights(sample_weight, len(points)) > 0) & ~np.isnan(points.values).all(axis=1)
+    usable = (checked_weights(sample_weight, len(points)) > 0) & ~points.unmeasured
     return np.sort(rng.permutation(np.flatnonzero(usable))[:most])

@@ -1,12 +1,52 @@
 """Weighing several sets of scores against each other, by how they did on held-out rows."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy as np
 from scipy.optimize import minimize
 
 from conceptspace._typing import Floats, Ints
+from conceptspace.concepts import Concept
+from conceptspace.learn.training import Training
+from conceptspace.model.provenance import Confusion
+from conceptspace.regions.base import Region, joint_scorer
+from conceptspace.space import Points
 
 #: How many examples it takes to move the powers away from where they start.
 _CAUTION = 4.0
+
+
+class Layer(NamedTuple):
+    """A region for each concept, and what to add to their log degrees to compare them."""
+
+    regions: Sequence[Region]
+    biases: Floats
+
+    def scores(self, points: Points) -> Floats:
+        return joint_scorer(self.regions)(points) + self.biases
+
+
+def pool_layers(
+    layers: Sequence[Layer], scores: Floats, checked: Ints, training: Training
+) -> tuple[list[Concept], Confusion | None]:
+    """Each concept as the product of its layers' regions, and the answers for the held-out rows.
+
+    ``scores`` (layers, rows, concepts) are those of the rows ``checked``, by layers that had not seen them.
+    """
+    log_prior = np.log(training.totals / training.totals.sum())
+    powers, lean, held_out = np.full(len(layers), 1 / len(layers)), 0.0, None
+    if len(checked):
+        labels = training.labels[checked]
+        powers, lean = pool(scores, log_prior, labels, training.weights[checked])
+        answers = (np.tensordot(powers, scores, 1) + lean * log_prior).argmax(axis=1)
+        held_out = Confusion.of(labels, answers, training.n_concepts)
+    biases = powers @ np.array([layer.biases for layer in layers]) + lean * log_prior
+    concepts = [
+        Concept(name, tuple(layer.regions[k] for layer in layers), tuple(powers.tolist()), float(biases[k]))
+        for k, name in enumerate(training.names)
+    ]
+    return concepts, held_out
 
 
 def pool(scores: Floats, log_prior: Floats, labels: Ints, weights: Floats) -> tuple[Floats, float]:

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
+from conceptspace._checks import require, require_choice
 from conceptspace._compute import serial_blas
 from conceptspace._progress import report
-from conceptspace._record import require
 from conceptspace._typing import Floats, Ints, Table
 from conceptspace.concepts import Concept
 from conceptspace.fuzzy import RANKINGS, Adamo, FuzzyNumber, PairMetric, Pairs
@@ -151,19 +151,19 @@ class PotentialClassifier(ConceptClassifierBase):
             X = X.positions if len(position_dimensions(space)) == len(space) == X.positions.shape[-1] else X
         return super()._points(X)
 
-    def _check_settings(self) -> None:
+    def _check_parameters(self) -> None:
         require(self.metric is None or isinstance(self.metric, PairMetric), "metric is a PairMetric or None.")
         kernel = [1.0 if given is None else given for given in (self.exponent, self.softening)]
         require(all(isinstance(n, Real) for n in kernel), "The exponent and softening are numbers or None.")
         require_kernel(*kernel)
-        choices = {"density": (None, "uniform", "relative", "value"), "integral": ("sum", "mean")}
-        for name, allowed in (choices | {"ranking": tuple(RANKINGS)}).items():
-            given = getattr(self, name)
-            known = given in allowed or (name == "ranking" and isinstance(given, Adamo))
-            require(known, f"{name} is one of {', '.join(map(repr, allowed))}, not {given!r}.")
+        if self.density is not None:
+            require_choice(self.density, ("uniform", "relative", "value"), "density")
+        require_choice(self.integral, ("sum", "mean"), "integral")
+        if not isinstance(self.ranking, Adamo):
+            require_choice(self.ranking, RANKINGS, "ranking")
 
     def _fit(self, X: Table, y: Any, sample_weight: Any, groups: Any, given: Prototypes | None) -> Self:
-        self._check_settings()
+        self._check_parameters()
         rng = self._rng()
         metric = self.metric or (PairMetric() if given else None)
         with serial_blas():

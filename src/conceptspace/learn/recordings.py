@@ -12,8 +12,8 @@ import numpy as np
 import polars as pl
 from sklearn.base import clone
 
+from conceptspace._checks import require
 from conceptspace._progress import report, stages_hidden
-from conceptspace._record import require
 from conceptspace._typing import Floats
 from conceptspace.concepts.extent import Extent
 from conceptspace.learn.classifier import ConceptClassifier
@@ -135,11 +135,8 @@ def learn_examples(examples: Sequence[Example], estimator: Any) -> ConceptModel:
     # goes as the root of 1 + 1/n.
     novelty *= np.sqrt(1 - 1 / np.bincount(labels)[labels] ** 2)
     model = _with_edges(model, examples, novelty[held], estimator.unknown_rate)
-    return model.replace(
-        concepts=tuple(concept.replace(n_examples=counts[str(concept.name)]) for concept in model),
-        provenance=provenance,
-        inputs={"audio": msgspec.to_builtins(settings)},
-    )
+    model = model.with_counts(counts[str(concept.name)] for concept in model)
+    return model.replace(provenance=provenance, inputs={"audio": msgspec.to_builtins(settings)})
 
 
 def _with_edges(

@@ -7,11 +7,11 @@ from conceptspace._typing import Floats, Ints
 
 
 def class_scatter(
-    coordinates: Floats, labels: Ints, weights: Floats, n_concepts: int, own_share: float
+    coordinates: Floats, labels: Ints, weights: Floats, n_concepts: int
 ) -> tuple[Floats, Floats]:
     """Means (concepts, axes), and covariances (concepts, axes, axes) drawn towards the pooled one.
 
-    A concept's own covariance counts for at most ``own_share``, and for less when it has few examples.
+    A concept's own covariance counts for less when it has few examples.
     """
     n_axes = coordinates.shape[1]
     means, scatters = np.zeros((n_concepts, n_axes)), np.zeros((n_concepts, n_axes, n_axes))
@@ -22,7 +22,7 @@ def class_scatter(
         scatters[k] = offsets.T @ offsets
     counts, totals = np.bincount(labels, minlength=n_concepts), np.bincount(labels, weights, n_concepts)
     pooled = scatters.sum(axis=0) / max(totals @ (1 - 1 / counts), 1e-9)
-    share = (own_share * (counts - 1) / (counts - 1 + n_axes / 2))[:, None, None]
+    share = ((counts - 1) / (counts - 1 + n_axes / 2))[:, None, None]
     freedom = totals * np.maximum(1 - 1 / counts, 0.5)
     return means, (1 - share) * pooled + share * scatters / freedom[:, None, None]
 

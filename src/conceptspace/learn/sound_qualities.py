@@ -8,7 +8,7 @@ import polars as pl
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 
-from conceptspace._record import require
+from conceptspace._checks import require
 from conceptspace._typing import Floats
 from conceptspace.language.vocabulary import Vocabulary
 from conceptspace.qualities.sound.decoding import UnreadableError

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from conceptspace._record import require
+from conceptspace._checks import require
 from conceptspace._typing import Floats, Table
 from conceptspace.errors import InputError
 from conceptspace.fuzzy import Hedge

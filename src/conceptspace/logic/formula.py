@@ -8,11 +8,11 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
-from conceptspace._record import require
+from conceptspace._checks import choose, require
+from conceptspace._record import assign
 from conceptspace._typing import Floats, Table
 from conceptspace.errors import InputError
 from conceptspace.fuzzy import HEDGES
-from conceptspace.fuzzy._checks import assign, choose
 from conceptspace.logic.semantics import Logic
 from conceptspace.logic.spelling import quote
 

@@ -6,12 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from conceptspace._checks import choose, finite, require, require_choice
 from conceptspace._compute import map_blocks
-from conceptspace._record import require
 from conceptspace._typing import Floats, Table
 from conceptspace.errors import InputError
 from conceptspace.fuzzy import DEFUZZIFIERS, Constant, FuzzySet, LinguisticVariable
-from conceptspace.fuzzy._checks import choose, finite
 from conceptspace.logic.evaluation import evaluate
 from conceptspace.logic.formula import And, Bound, Formula, Implies, Is, Quantified, modifiers_of
 from conceptspace.logic.outline import ACCUMULATIONS, Outline
@@ -123,8 +122,8 @@ class Mamdani(RuleSystem):
     ) -> None:
         super().__init__(inputs, outputs, rules, norm)
         self._clips = choose({"minimum": True, "product": False}, activation, "activation")
-        choose(dict.fromkeys(ACCUMULATIONS), accumulation, "accumulation")
-        choose(dict.fromkeys(DEFUZZIFIERS), defuzzifier, "defuzzifier")
+        require_choice(accumulation, ACCUMULATIONS, "accumulation")
+        require_choice(defuzzifier, DEFUZZIFIERS, "defuzzifier")
         self._activation, self._defuzzifier = activation, defuzzifier
         self._outputs = {variable.name: variable for variable in outputs}
         for name in universes or {}:

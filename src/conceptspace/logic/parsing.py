@@ -6,7 +6,7 @@ from itertools import pairwise
 from types import SimpleNamespace
 from typing import Any
 
-from conceptspace._record import require
+from conceptspace._checks import require
 from conceptspace.errors import InputError
 from conceptspace.logic.formula import (
     And,

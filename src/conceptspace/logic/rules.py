@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from conceptspace._record import require
+from conceptspace._checks import require
 from conceptspace.errors import InputError
 from conceptspace.logic.formula import Formula, as_formula
 from conceptspace.logic.parsing import parse_statement

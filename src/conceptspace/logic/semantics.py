@@ -8,9 +8,9 @@ from typing import TypeAlias
 
 import numpy as np
 
+from conceptspace._checks import choose, require_choice
 from conceptspace._typing import Floats
 from conceptspace.fuzzy import Norm, t_norm
-from conceptspace.fuzzy._checks import choose
 
 #: Turns one or more degrees into one, and gives the derivative by each.
 Aggregator: TypeAlias = Callable[[Floats], tuple[float, Floats]]
@@ -88,7 +88,7 @@ class Logic:
 
     def __post_init__(self) -> None:
         t_norm(self.norm)
-        choose(dict.fromkeys(IMPLICATIONS), self.implication, "implication")
+        require_choice(self.implication, IMPLICATIONS, "implication")
         choose(AGGREGATORS, self.for_all, "aggregator")
         choose(AGGREGATORS, self.exists, "aggregator")
 

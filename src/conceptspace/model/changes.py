@@ -119,7 +119,7 @@ class Search:
         beyond = self._concept.remoteness(points) / self._model.novelty_limit
         shortfall = scores.max(axis=1) - scores[:, self._k]
         progress = -np.log1p(shortfall) - 2 * np.log(np.maximum(beyond, 1))
-        return progress, (scores.argmax(axis=1) == self._k) & (beyond <= 1) & ~np.isnan(trials).all(axis=1)
+        return progress, (scores.argmax(axis=1) == self._k) & (beyond <= 1) & ~points.unmeasured
 
 
 def changed_dimensions(before: Floats, after: Floats) -> list[int]:

@@ -9,8 +9,7 @@ from conceptspace.language.verdicts import STATUSES
 from conceptspace.model.model import ConceptModel
 from conceptspace.model.provenance import Confusion
 from conceptspace.space import Points
-from conceptspace.space.columns import cell_text, is_blank
-from conceptspace.space.text import fold
+from conceptspace.space.columns import is_blank
 
 
 class Evaluation:
@@ -32,15 +31,12 @@ class Evaluation:
 
         nearest, status = np.hstack(self.model.by_block(decide, X, n_jobs))
         labels = list(labels)
-        known = {fold(str(concept.name)): k for k, concept in enumerate(self.model)}
-        known |= {fold(cell_text(concept.name)): k for k, concept in enumerate(self.model)}
-        positions = {
-            label: known.get(fold(cell_text(label)), -1) for label in set(labels) if not is_blank(label)
-        }
-        truth = np.array([positions.get(label, -2) for label in labels], int)
-        self.unlabelled += int((truth == -2).sum())
-        for row in np.flatnonzero(truth == -1):
-            self.foreign.setdefault(str(labels[row]), np.zeros(len(STATUSES), int))[status[row]] += 1
+        truth = self.model.positions(labels)
+        for row in np.flatnonzero(truth < 0).tolist():
+            if is_blank(labels[row]):
+                self.unlabelled += 1
+            else:
+                self.foreign.setdefault(str(labels[row]), np.zeros(len(STATUSES), int))[status[row]] += 1
         truth, nearest, status = truth[truth >= 0], nearest[truth >= 0], status[truth >= 0]
         self.confusion = Confusion(
             self.confusion.counts + Confusion.of(truth, nearest, len(self.model)).counts

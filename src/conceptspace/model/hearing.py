@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 import polars as pl
 
-from conceptspace._record import require
+from conceptspace._checks import require
 from conceptspace._typing import Floats, Ints
 from conceptspace.errors import InputError
 from conceptspace.model.model import ConceptModel

@@ -1,17 +1,18 @@
 """A space, its concepts, and the rule that decides among them."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import Any, TypeVar
 
 import msgspec
 import numpy as np
 
+from conceptspace._checks import require, require_array, require_positive
 from conceptspace._compute import map_blocks
 from conceptspace._dask import takes_dask
-from conceptspace._record import Record, require, require_array, require_positive
-from conceptspace._typing import Floats, Table
+from conceptspace._record import Record
+from conceptspace._typing import Floats, Ints, Table
 from conceptspace.concepts import Concept, Label
 from conceptspace.language.explanation import Explanations, Findings
 from conceptspace.language.guide import Guide
@@ -24,9 +25,9 @@ from conceptspace.model.decisions import AnyDecision, Decision
 from conceptspace.model.provenance import Provenance
 from conceptspace.regions.base import Scorer
 from conceptspace.space import Points, Space
-from conceptspace.space.columns import cell_text
+from conceptspace.space.columns import cell_text, is_blank
 from conceptspace.space.limits import MAX_CONCEPTS
-from conceptspace.space.text import find_name
+from conceptspace.space.text import find_name, fold
 
 Result = TypeVar("Result")
 
@@ -88,6 +89,20 @@ class ConceptModel(Record, frozen=True):
         texts = [str(known) for known in names]
         return texts.index(find_name(str(name), texts, "concept"))
 
+    def positions(self, labels: Iterable[Any]) -> Ints:
+        """The position of the concept that each label names, case and spaces aside, or else -1."""
+        labels = list(labels)
+        known = {fold(spell(c.name)): k for spell in (str, cell_text) for k, c in enumerate(self.concepts)}
+        known |= {concept.name: k for k, concept in enumerate(self.concepts) if isinstance(concept.name, str)}
+        texts = {label: cell_text(label) for label in set(labels) if not is_blank(label)}
+        found = {label: known.get(text, known.get(fold(text), -1)) for label, text in texts.items()}
+        return np.array([found.get(label, -1) for label in labels], int)
+
+    def with_counts(self, counts: Iterable[int]) -> "ConceptModel":
+        """The same model, saying that its concepts had so many examples."""
+        pairs = zip(self.concepts, counts, strict=True)
+        return self.replace(concepts=tuple(concept.replace(n_examples=int(n)) for concept, n in pairs))
+
     @cached_property
     def classes_(self) -> np.ndarray:
         """The concepts' names, in the order of the columns of probabilities and memberships."""
@@ -130,8 +145,7 @@ class ConceptModel(Record, frozen=True):
 
     def describe(self, concept: Label | None = None) -> str:
         """A field-guide entry for one concept, or for each."""
-        held_out = self.provenance.held_out
-        guide = Guide(self.phrases, None if held_out is None else held_out.counts)
+        guide = self.guide
         if concept is not None:
             return guide.entry(self.index(concept))
         entries = [*map(guide.entry, range(len(self))), guide.domains(), self.decision.rules(self.phrases)]
@@ -163,6 +177,12 @@ class ConceptModel(Record, frozen=True):
         clustered = method == "cmeans" or "n_clusters" in self.provenance.settings
         kind = read_header(label)[0].lower() if label else "cluster" if clustered else "class"
         return Phrases(self.concepts, self.words.replace(units=units), kind)
+
+    @cached_property
+    def guide(self) -> Guide:
+        """What ``describe`` is written from."""
+        held_out = self.provenance.held_out
+        return Guide(self.phrases, None if held_out is None else held_out.counts)
 
     def _findings(self, points: Points) -> Findings:
         verdicts = self.verdicts(points)
@@ -222,9 +242,8 @@ class ConceptModel(Record, frozen=True):
             novelty[rows] = remoteness = concept.remoteness(own)
             membership[rows] = concept.membership_of(own, remoteness)
             oddities[rows] = concept.oddities(own) / self.oddity_limit
-        blank = np.isnan(points.values)
-        oddities[blank] = 0
-        novelty[blank.all(axis=1)] = 1e6 * self.novelty_limit
+        oddities[np.isnan(points.values)] = 0
+        novelty[points.unmeasured] = 1e6 * self.novelty_limit
         stands_out = (oddities > 1).any(axis=1)
         status = np.select(
             [~(novelty <= self.novelty_limit), close, stands_out], [UNKNOWN, AMBIGUOUS, UNUSUAL], TYPICAL

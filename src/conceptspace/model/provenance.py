@@ -24,6 +24,11 @@ class Confusion(Record, frozen=True):
         return self.counts.sum(axis=1)
 
     @property
+    def mistakes(self) -> Ints:
+        """The counts without the right answers."""
+        return self.counts - np.diag(self.counts.diagonal())
+
+    @property
     def accuracy(self) -> float:
         return float(self.counts.trace() / max(self.counts.sum(), 1))
 

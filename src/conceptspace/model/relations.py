@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from conceptspace._checks import require
 from conceptspace._progress import report
-from conceptspace._record import require
 from conceptspace._typing import Floats, Table
 from conceptspace.concepts import Label, algebra
 from conceptspace.concepts.algebra.cores import same_domains

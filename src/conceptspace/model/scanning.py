@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from conceptspace._record import require
+from conceptspace._checks import require
 from conceptspace.model.hearing import judge
 from conceptspace.model.model import ConceptModel
 from conceptspace.model.recordings import Listened, hear

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from conceptspace._checks import require, require_positive, require_whole
 from conceptspace._compute import map_blocks
-from conceptspace._record import require, require_positive
 from conceptspace._typing import Floats
 from conceptspace.errors import InputError
 
@@ -30,7 +30,7 @@ def series_qualities(
     Gaps are bridged by straight lines, and a channel with under four readings gives blanks.
     """
     require_positive(rate, "rate")
-    require(0 <= parts <= MAX_PARTS, f"parts must be from 0 to {MAX_PARTS}.")
+    require_whole(parts, "parts", 0, MAX_PARTS)
     each = _as_series(series)
     n_channels = len(each[0])
     if channels is None:

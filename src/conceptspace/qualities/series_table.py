@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from conceptspace._record import require
+from conceptspace._checks import require
 from conceptspace._typing import Floats
 from conceptspace.errors import InputError
 

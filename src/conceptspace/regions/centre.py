@@ -6,8 +6,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from conceptspace._checks import require, require_array
 from conceptspace._compute import kernel_array
-from conceptspace._record import Record, require, require_array
+from conceptspace._record import Record
 from conceptspace._typing import Floats
 from conceptspace.regions.base import Region, Scorer
 from conceptspace.regions.centre_kernels import all_gaps
@@ -72,19 +73,13 @@ class Norm(Record, frozen=True):
         """The points, ready for the kernels. Blanks are estimated from the rest of their row."""
         lines = [d for d in points.space.dimensions if isinstance(d, Linear) and len(d.knots) == 1]
         if self.mixing is not None or len(lines) < points.space.n_axes:
-            return Block.of(self.place(complete(points)))
+            return Block.of(self.place(points.completed))
         slopes = np.array([line.slope for line in lines])
         origin = np.array([line.knots[0] - line.heights[0] / line.slope for line in lines])
         cells = kernel_array(points.values)
         if np.isnan(cells.min(initial=0)):
             cells = np.where(np.isnan(cells), origin + points.filled / slopes, cells)
         return Block(cells, origin, slopes * self.stretch)
-
-
-def complete(points: Points) -> Floats:
-    """Coordinates in double precision, with blanks estimated."""
-    blank = np.isnan(points.coordinates)
-    return np.where(blank, points.filled, points.coordinates) if blank.any() else points.coordinates
 
 
 class Centre(Region, tag="centre", frozen=True):
@@ -109,7 +104,7 @@ class Centre(Region, tag="centre", frozen=True):
 
     def shares(self, points: Points) -> Floats:
         norm = self.norm
-        offsets = np.clip(complete(points) - self.position, -1e50, 1e50)
+        offsets = np.clip(points.completed - self.position, -1e50, 1e50)
         placed = norm.place(offsets)
         parts = offsets * norm.stretch * (placed if norm.mixing is None else placed @ norm.mixing.T)
         squares = np.maximum(parts.sum(axis=1, keepdims=True), 1e-300)

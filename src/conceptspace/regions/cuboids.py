@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from conceptspace._checks import require, require_array, require_indices, require_positive
 from conceptspace._compute import kernel, kernel_array
-from conceptspace._record import require, require_array, require_indices, require_positive
 from conceptspace._typing import Floats, Ints
 from conceptspace.regions.base import Region, Scorer
 from conceptspace.space import Points, Space
@@ -152,8 +152,7 @@ def exact_coordinates(points: Points) -> Floats:
     """
     coordinates, space = points.coordinates, points.space
     if space.filling is not None:
-        blank = np.isnan(coordinates)
-        return np.where(blank, points.filled, coordinates) if blank.any() else coordinates
+        return points.completed
     if any(points.unseen.values()):  # An unlisted category is no blank: it lies outside all the listed ones.
         return np.where(np.isnan(coordinates) & (points.values[:, space.owners] < 0), -1.0, coordinates)
     return coordinates

@@ -1,92 +1,24 @@
 """An ellipsoid: one prototype, with the spread and correlations of the examples around it."""
 
-from collections.abc import Sequence
-from typing import Self
-
 import numpy as np
 
-from conceptspace._compute import kernel, kernel_array
-from conceptspace._record import require_array, require_indices, require_positive
-from conceptspace._typing import Floats, Ints
-from conceptspace.regions.base import Region, Scorer
-from conceptspace.space import Points, Space
-
-#: Rows that a kernel turns on their side at a time, so that its inner loops run along them.
-TILE = 64
+from conceptspace._checks import require_positive
+from conceptspace._typing import Floats
+from conceptspace.regions.whitened import Whitened
+from conceptspace.space import Space
 
 
-class Ellipsoid(Region, tag="ellipsoid", frozen=True):
+class Ellipsoid(Whitened, tag="ellipsoid", frozen=True):
     """Degree (1 + |W (x - centre)|² / tail) ^ -((tail + axes) / 2): a bell with heavy tails."""
 
-    axes: np.ndarray
-    centre: np.ndarray
-    #: W, lower triangular.
-    whitening: np.ndarray
     tail: float
 
     def check(self, space: Space) -> None:
-        require_indices(self.axes, space.n_axes, "ellipsoid's axes")
-        require_array(self.centre, self.axes.shape, "ellipsoid's centres")
-        require_array(self.whitening, self.axes.shape * 2, "ellipsoid's weights")
+        super().check(space)
         require_positive(self.tail, "ellipsoid's tail")
 
     def batch_key(self) -> object:
         return self.axes.tobytes(), self.tail
 
-    @classmethod
-    def scorer(cls, regions: Sequence[Self]) -> Scorer:
-        axes = kernel_array(regions[0].axes, np.int64)
-        centres = np.array([region.centre for region in regions], np.float32)
-        whitenings = np.array([region.whitening for region in regions], np.float32)
-
-        def score(points: Points) -> Floats:
-            squares = np.empty((len(points), len(regions)))
-            whitened_squares(points.filled, axes, centres, whitenings, squares)
-            return regions[0]._falloff(squares)
-
-        return score
-
-    def _falloff(self, squares: Floats) -> Floats:
+    def falloff(self, squares: Floats) -> Floats:
         return np.log1p(squares / self.tail) * (-(self.tail + len(self.axes)) / 2)
-
-    def shares(self, points: Points) -> Floats:
-        offsets = points.filled[:, self.axes] - self.centre.astype(float)
-        parts = offsets * (offsets @ self.whitening.T @ self.whitening)
-        squares = np.maximum(parts.sum(axis=1, keepdims=True), 1e-12)
-        return points.space.by_dimension(parts * (-self._falloff(squares) / squares), self.axes)
-
-
-@kernel
-def whitened_squares(points: Floats, axes: Ints, centres: Floats, whitenings: Floats, out: Floats) -> None:
-    """out[row, k] = |W_k (x[axes] - centre_k)|² for lower triangular W_k."""
-    n_axes = len(axes)
-    tile = np.zeros((n_axes, TILE), np.float32)
-    offsets = np.zeros((n_axes + 3, TILE), np.float32)
-    weights = np.zeros(n_axes + 3, np.float32)
-    along, total = np.empty(TILE, np.float32), np.empty(TILE, np.float32)
-    for first in range(0, len(points), TILE):
-        count = min(TILE, len(points) - first)
-        for row in range(count):
-            for a in range(n_axes):
-                tile[a, row] = points[first + row, axes[a]]
-        for k in range(len(centres)):
-            for a in range(n_axes):
-                for row in range(TILE):
-                    offsets[a, row] = tile[a, row] - centres[k, a]
-            for row in range(TILE):
-                total[row] = 0
-            for a in range(n_axes):
-                for b in range(a + 4):
-                    weights[b] = whitenings[k, a, b] if b <= a else 0
-                for row in range(TILE):
-                    along[row] = 0
-                for b in range(0, a + 1, 4):
-                    w0, w1, w2, w3 = weights[b], weights[b + 1], weights[b + 2], weights[b + 3]
-                    for row in range(TILE):
-                        along[row] += (w0 * offsets[b, row] + w1 * offsets[b + 1, row]) + (
-                            w2 * offsets[b + 2, row] + w3 * offsets[b + 3, row]
-                        )
-                for row in range(TILE):
-                    total[row] += along[row] * along[row]
-            for row in range(count):
-                out[first + row, k] = total[row]

@@ -6,8 +6,9 @@ from typing import Literal
 
 import numpy as np
 
+from conceptspace._checks import require, require_array, require_indices
 from conceptspace._compute import kernel_array
-from conceptspace._record import Record, require, require_array, require_indices
+from conceptspace._record import Record
 from conceptspace._typing import Floats
 from conceptspace.fuzzy import FuzzyNumber, PairMetric, Pairs
 from conceptspace.fuzzy.metrics import unit_vectors

@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
+from conceptspace._checks import require, require_array, require_indices, require_positive
 from conceptspace._compute import kernel_array
-from conceptspace._record import require, require_array, require_indices, require_positive
 from conceptspace._typing import Floats
 from conceptspace.regions.base import Region, Scorer
 from conceptspace.regions.hull_distance import gaps_to_hull

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from conceptspace._record import require, require_array
+from conceptspace._checks import require, require_array
 from conceptspace._typing import Floats
 from conceptspace.regions.base import Region, Scorer
 from conceptspace.regions.hyperbox_geometry import Boxes, Metric, as_boxes, joined, layout, pick

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from conceptspace._checks import require
 from conceptspace._compute import exact_kernel
-from conceptspace._record import require
 from conceptspace._typing import Bools
 from conceptspace.regions.hyperbox_geometry import Boxes, holds, joined, pick
 

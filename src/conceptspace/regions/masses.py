@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
+from conceptspace._checks import require, require_array, require_indices, require_positive
 from conceptspace._compute import kernel_array
-from conceptspace._record import require, require_array, require_indices, require_positive
 from conceptspace._typing import Floats, Ints
 from conceptspace.regions.attraction import axis_shares, log_potentials, tiled
 from conceptspace.regions.base import Region, Scorer

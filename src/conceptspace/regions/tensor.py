@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
+from conceptspace._checks import require, require_array, require_indices
 from conceptspace._compute import kernel, kernel_array
-from conceptspace._record import require, require_array, require_indices
 from conceptspace._typing import Floats
 from conceptspace.regions.base import Region, Scorer
 from conceptspace.space import Points, Space

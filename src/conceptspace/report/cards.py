@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from conceptspace.language.guide import Guide
 from conceptspace.model import ConceptModel
 from conceptspace.report.ranges import Bar, Ranges
 
@@ -17,11 +16,9 @@ class Card(NamedTuple):
 
 def cards(model: ConceptModel, most: int) -> list[Card]:
     """Those of the first concepts."""
-    held_out, ranges = model.provenance.held_out, Ranges(model.phrases)
-    guide = Guide(model.phrases, None if held_out is None else held_out.counts)
-    made = []
+    ranges, made = Ranges(model.phrases), []
     for k, concept in enumerate(model.concepts[:most]):
         name = model.phrases.concept(k)
-        lines = guide.entry(k).removeprefix(name).split("\n  ")[1:]
+        lines = model.guide.entry(k).removeprefix(name).split("\n  ")[1:]
         made.append(Card(name, concept.n_examples, lines, ranges.of_concept(k, 5)))
     return made

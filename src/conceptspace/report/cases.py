@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from conceptspace._record import require
+from conceptspace._checks import require
 from conceptspace._typing import Bools, Floats, Ints, Table
 from conceptspace.language.verdicts import AMBIGUOUS, STATUSES, UNKNOWN, UNUSUAL
 from conceptspace.model import ConceptModel
@@ -139,13 +139,8 @@ class Caseload:
         if not self._parts:
             return None, None
         parts = [part[rows] for part, rows in zip(self._parts, self._sampled(), strict=True)]
-        values = np.vstack([part.points.values for part in parts])
         labels = np.concatenate([part.cells[:, 1] for part in parts]) if self.is_labelled else None
-        fuzzy = {
-            at: numbers.stack(one for part in parts for one in part.points.fuzzy[at])
-            for at, numbers in parts[0].points.fuzzy.items()
-        }
-        return Points(self.model.space, values, {}, fuzzy), labels
+        return Points.joined([part.points for part in parts]), labels
 
     def _most_doubtful(self, quotas: Ints) -> list[Bools]:
         status, doubt = np.hstack([(part.status, part.doubt) for part in self._parts])

@@ -1,14 +1,8 @@
 """Colours, marks and labels, shared by the plots and the pages."""
 
-from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
-
-from conceptspace._typing import Floats, Ints
 from conceptspace.language.phrases import Phrases
-from conceptspace.space.columns import cell_text, is_blank
-from conceptspace.space.text import fold
 from conceptspace.tables import printable
 
 #: Okabe and Ito's colours for colour-blind readers, without yellow and black, then three of Paul Tol's.
@@ -37,16 +31,3 @@ def dimension_title(phrases: Phrases, at: int) -> str:
     """``petal length (cm)``"""
     scale = phrases.scale(at)
     return f"{scale.name} ({scale.unit})" if scale.unit else scale.name
-
-
-def saliences(phrases: Phrases) -> Floats:
-    """(concepts, dimensions). A concept without weights counts every dimension alike."""
-    even = np.full(len(phrases.space), 1 / len(phrases.space))
-    return np.array([even if c.salience is None else c.salience for c in phrases.concepts], float)
-
-
-def concepts_named(phrases: Phrases, labels: Iterable[Any]) -> Ints:
-    """The position of the concept that each label names, or -1."""
-    spellings = [(spell(c.name), k) for k, c in enumerate(phrases.concepts) for spell in (str, cell_text)]
-    known = {fold(spelling): k for spelling, k in spellings}
-    return np.array([-1 if is_blank(x) else known.get(fold(cell_text(x)), -1) for x in labels], int)

@@ -9,7 +9,6 @@ from conceptspace.language.phrases import Phrases
 from conceptspace.language.vocabulary import Vocabulary
 from conceptspace.model import ConceptModel
 from conceptspace.report.cards import cards
-from conceptspace.report.looks import saliences
 from conceptspace.report.markup import asset, render
 
 _MOST_CARDS = 40
@@ -24,7 +23,7 @@ def concept_html(concept: Concept) -> str:
     rows = []
     if len(concept.space):
         phrases = Phrases([concept], Vocabulary())
-        (weights,) = saliences(phrases)
+        weights = concept.weights
         ranked = (-weights).argsort(kind="stable")[:_MOST_ROWS].tolist()
         rows = [(phrases.scale(at).name, phrases.usual(0, at), weights[at]) for at in ranked]
     return _show("concept", concept=concept, rows=rows)

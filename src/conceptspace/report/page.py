@@ -7,16 +7,13 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-import numpy as np
-
 from conceptspace._files import replacing
 from conceptspace.language.verdicts import STATUSES, UNKNOWN
-from conceptspace.model.decisions.nearest_box import NearestBox
 from conceptspace.report import methods
 from conceptspace.report.cards import cards
 from conceptspace.report.cases import Caseload
 from conceptspace.report.figures import MOST_MAPPED, figures
-from conceptspace.report.looks import concepts_named, marker
+from conceptspace.report.looks import marker
 from conceptspace.report.markup import asset, render
 from conceptspace.report.plot.marks import is_crowded
 from conceptspace.tables import ColumnReport
@@ -52,19 +49,17 @@ def write_report(
         glyphs=[_GLYPHS[marker(k)] for k in range(len(model))],
         numbered=is_crowded(model),
         held_out=held_out,
-        mistakes=None if held_out is None else held_out.counts - np.diag(held_out.counts.diagonal()),
+        mistakes=None if held_out is None else held_out.mistakes,
         cards=cards(model, MOST_MAPPED),
-        rules=model.decision.rules(model.phrases) if isinstance(model.decision, NearestBox) else "",
+        rules=model.decision.rules(model.phrases),
         figures=figures(model, points, labels),
-        strangers=caseload.counts[UNKNOWN]
-        if labels is None
-        else (concepts_named(model.phrases, labels) < 0).any(),
+        strangers=caseload.counts[UNKNOWN] if labels is None else (model.positions(labels) < 0).any(),
         n_drawn=0 if points is None else len(points),
         headers=headers,
         column_rows=column_rows[:_MOST_COLUMNS],
         n_columns=len(column_rows),
         notes=[*methods.reading_notes(model), *notes],
-        cases=list(zip(cases, concepts_named(model.phrases, [case.given for case in cases]), strict=True)),
+        cases=list(zip(cases, model.positions([case.given for case in cases]), strict=True)),
         labelled=caseload.is_labelled,
         learnt_from=learnt_from,
         tallies=list(zip(STATUSES, caseload.counts.tolist(), caseload.quotas.tolist(), strict=True))[::-1],

@@ -7,7 +7,6 @@ import numpy as np
 from conceptspace.language.explanation import Explanation
 from conceptspace.language.grammar import percent
 from conceptspace.language.phrases import Phrases
-from conceptspace.report.looks import saliences
 from conceptspace.space import Category, Circular, Points
 
 MOST_BARS = 6
@@ -41,7 +40,7 @@ class Ranges:
         self._phrases = phrases
         self._least = np.fmin.reduce(phrases.ranges[:, 0]).tolist()
         self._most = np.fmax.reduce(phrases.ranges[:, 1]).tolist()
-        self._ranked = np.argsort(-saliences(phrases), axis=1, kind="stable")
+        self._ranked = np.argsort(-phrases.saliences, axis=1, kind="stable")
         self._positions = {name: at for at, name in enumerate(phrases.space.names)}
 
     def of_concept(self, k: int, most: int = MOST_BARS) -> list[Bar]:

@@ -11,9 +11,10 @@ from typing import Any, Literal
 import narwhals.stable.v2 as nw
 import numpy as np
 
+from conceptspace._checks import is_missing
 from conceptspace._typing import Floats, Ints, Table
 from conceptspace.errors import InputError
-from conceptspace.fuzzy import FuzzyNumber, Pairs, is_missing
+from conceptspace.fuzzy import FuzzyNumber, Pairs
 from conceptspace.space.text import fold
 
 ColumnKind = Literal["number", "date", "boolean", "category", "fuzzy"]

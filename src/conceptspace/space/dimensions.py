@@ -5,7 +5,8 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from conceptspace._record import Record, require, require_array, require_positive
+from conceptspace._checks import require, require_array, require_positive
+from conceptspace._record import Record
 from conceptspace._typing import Floats
 from conceptspace.errors import InputError
 from conceptspace.fuzzy import FuzzyNumber

@@ -1,6 +1,6 @@
 """The sizes past which a table is refused."""
 
-from conceptspace._record import require
+from conceptspace._checks import require
 
 MAX_COLUMNS = 25_000
 MAX_CONCEPTS = 2_000

@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from conceptspace._checks import require, require_array, require_indices
 from conceptspace._compute import kernel_array
-from conceptspace._record import Record, require, require_array, require_indices
+from conceptspace._record import Record
 from conceptspace._typing import Bools, Floats, Ints, Table
 from conceptspace.errors import InputError
 from conceptspace.fuzzy import FuzzyNumber
@@ -120,6 +121,13 @@ class Space(Record, frozen=True):
             present, first = np.unique(owners[order], return_index=True)
             totals[:, present] = np.add.reduceat(amounts[:, order], first, axis=1)
         return totals
+
+    def offsets(self, values: Floats, origins: Floats) -> Floats:
+        """``values - origins`` over (..., dimensions), going the shorter way round a circular dimension."""
+        offsets = np.subtract(values, origins, dtype=float)
+        for at, dimension in self._of_kind(Circular):
+            offsets[..., at] = dimension.offset(values[..., at], origins[..., at])
+        return offsets
 
     def encode(self, table: "Table | Points | Columns") -> "Points":
         """Read a table's rows as points. Further columns are ignored."""
@@ -269,6 +277,28 @@ class Points:
             )
             self.__dict__["filled"] = filling(self.coordinates)
         return self.__dict__["filled"]
+
+    @property
+    def completed(self) -> Floats:
+        """As ``filled``, but what was measured keeps its double precision."""
+        blank = np.isnan(self.coordinates)
+        return np.where(blank, self.filled, self.coordinates) if blank.any() else self.coordinates
+
+    @property
+    def unmeasured(self) -> Bools:
+        """Which rows are blank throughout."""
+        rows = np.isnan(self.values[:, 0])
+        rows[rows] = np.isnan(self.values[rows]).all(axis=1)
+        return rows
+
+    @staticmethod
+    def joined(parts: Sequence["Points"]) -> "Points":
+        """The rows of several blocks in one space. The spellings of unseen categories are not kept."""
+        fuzzy = {}
+        for at, first in parts[0].fuzzy.items():
+            lower, upper = zip(*(part.fuzzy[at].cut(first.levels) for part in parts), strict=True)
+            fuzzy[at] = FuzzyNumber(np.vstack(lower), np.vstack(upper), first.levels)
+        return Points(parts[0].space, np.vstack([part.values for part in parts]), fuzzy=fuzzy)
 
     def cell(self, row: int, at: int) -> Any:
         """What the user wrote for dimension ``at``: a number, date, word, truth value or fuzzy number."""

@@ -4,8 +4,8 @@ import itertools
 
 import numpy as np
 
+from conceptspace._checks import require, require_choice
 from conceptspace._compute import kernel_array
-from conceptspace._record import require
 from conceptspace._typing import Floats
 from conceptspace.concepts.algebra.cores import TOLERANCE, same_domains
 from conceptspace.concepts.algebra.inclusion import is_subset
@@ -38,7 +38,7 @@ def betweenness(first: Cuboids, middle: Cuboids, second: Cuboids, method: str = 
 
     At one level, it is that of the worst point of the middle cut, between the best points of the other two.
     """
-    require(method in ("integral", "infimum"), f"The method must be 'integral' or 'infimum', not {method!r}.")
+    require_choice(method, ("integral", "infimum"), "method")
     if not (same_domains(first, middle) and same_domains(middle, second)):
         return 0.0
     work = first.n_parts * middle.n_parts * second.n_parts * len(middle.axes)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from conceptspace._checks import require
 from conceptspace._compute import exact_kernel, kernel_array
-from conceptspace._record import require
 from conceptspace._typing import Bools, Floats, Ints
 from conceptspace.regions.cuboids import Cuboids
 

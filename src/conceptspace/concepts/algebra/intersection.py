@@ -10,8 +10,8 @@ import sys
 
 import numpy as np
 
+from conceptspace._checks import require
 from conceptspace._compute import exact_kernel, kernel_array
-from conceptspace._record import require
 from conceptspace._typing import Floats, Ints
 from conceptspace.concepts.algebra.cores import TOLERANCE, merged, with_core
 from conceptspace.regions.cuboids import Cuboids

@@ -8,8 +8,8 @@ import math
 
 import numpy as np
 
+from conceptspace._checks import require
 from conceptspace._compute import exact_kernel, kernel, kernel_array
-from conceptspace._record import require
 from conceptspace._typing import Floats, Ints
 from conceptspace.concepts.algebra.cores import lies_in
 from conceptspace.regions.cuboids import Cuboids

@@ -6,7 +6,7 @@ import numpy as np
 
 from conceptspace._typing import Floats
 from conceptspace.errors import InputError
-from conceptspace.regions.centre import Norm, complete
+from conceptspace.regions.centre import Norm
 from conceptspace.space import Category, Circular, Points, Space
 
 MAX_MIXED_AXES = 1_000
@@ -19,7 +19,7 @@ def learn_norm(points: Points, weights: Floats, metric: Any, scale: bool, robust
     The unit is the widest axis's spread, so that tolerances mean the same for any table. With ``robust``,
     wild values do not count in the spreads.
     """
-    coordinates = complete(points)
+    coordinates = points.completed
     spreads = _spreads(coordinates, robust)
     stretch = _own_units(points.space)
     if scale:

@@ -1,1 +1,1 @@
-"""The parts of the default learner: a file for each kind of region, and one that pools them."""
+"""The parts of the default learner: a file for each kind of region."""

@@ -1,7 +1,6 @@
 """The examples as the three learners of regions see them."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -10,14 +9,6 @@ from conceptspace.learn.calibration import most_linked_axes
 from conceptspace.learn.relevance import evidence
 from conceptspace.learn.scatter import is_two_valued
 from conceptspace.learn.training import Training
-from conceptspace.regions import Region
-
-
-class Fitted(NamedTuple):
-    """A region for each concept, and what to add to their log degrees to compare them."""
-
-    regions: list[Region]
-    biases: Floats
 
 
 @dataclass(frozen=True)

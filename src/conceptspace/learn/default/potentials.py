@@ -6,7 +6,8 @@ import numpy as np
 
 from conceptspace._compute import kernel, kernel_array
 from conceptspace._typing import Floats, Ints
-from conceptspace.learn.default.examples import Examples, Fitted
+from conceptspace.learn.default.examples import Examples
+from conceptspace.learn.pooling import Layer
 from conceptspace.regions.attraction import (
     LN2,
     QUICK_EXPONENT,
@@ -90,7 +91,7 @@ def sparse_metric(examples: Examples, rng: np.random.Generator, sources: Sources
     return metric
 
 
-def masses_of(examples: Examples, sources: Sources, metric: Floats) -> Fitted:
+def masses_of(examples: Examples, sources: Sources, metric: Floats) -> Layer:
     """A region for each concept. Sources at one place become one mass."""
     weights, exponent = np.exp(metric[:-1]).astype(np.float32), float(np.float32(np.exp(metric[-1])))
     regions, totals = [], np.bincount(sources.labels, sources.masses, examples.n_concepts)
@@ -104,7 +105,7 @@ def masses_of(examples: Examples, sources: Sources, metric: Floats) -> Fitted:
         regions.append(
             Masses(examples.axes, own[first], np.maximum(masses, 1e-12).astype(np.float32), weights, exponent)
         )
-    return Fitted([*regions], np.log(totals))
+    return Layer([*regions], np.log(totals))
 
 
 @kernel

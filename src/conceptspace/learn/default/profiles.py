@@ -5,7 +5,8 @@ from scipy.optimize import minimize
 
 from conceptspace._compute import kernel
 from conceptspace._typing import Floats, Ints
-from conceptspace.learn.default.examples import Examples, Fitted
+from conceptspace.learn.default.examples import Examples
+from conceptspace.learn.pooling import Layer
 from conceptspace.regions.attraction import LN2, exp2
 from conceptspace.regions.profile import Profile, knot_places
 
@@ -14,7 +15,7 @@ _PENALTY = 3.0
 _ITERATIONS = 25
 
 
-def fit_profiles(examples: Examples) -> Fitted:
+def fit_profiles(examples: Examples) -> Layer:
     """A curve is a straight line plus a random walk, which is held tighter on less relevant axes."""
     coordinates, n_concepts = examples.coordinates, examples.n_concepts
     low, high = coordinates.min(axis=0), coordinates.max(axis=0)
@@ -35,7 +36,7 @@ def fit_profiles(examples: Examples) -> Fitted:
     peaks = curves.max(axis=1, keepdims=True)
     curves = (curves - peaks).astype(np.float32)
     regions = [Profile(examples.axes, span, curves[:, :, k]) for k in range(n_concepts)]
-    return Fitted([*regions], intercepts - means @ slopes + peaks.sum(axis=(0, 1)))
+    return Layer([*regions], intercepts - means @ slopes + peaks.sum(axis=(0, 1)))
 
 
 def _logistic(terms: Floats, examples: Examples) -> tuple[Floats, Floats]:

@@ -1,7 +1,6 @@
 """Each concept's regions in each domain, and how much each counts."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -10,32 +9,20 @@ from conceptspace._typing import Bools, Floats, Ints
 from conceptspace.concepts import Concept
 from conceptspace.errors import InputError
 from conceptspace.language.realisation import NEAR
-from conceptspace.learn.pooling import pool
+from conceptspace.learn.default.ellipsoids import ellipsoid_layer
+from conceptspace.learn.pooling import Layer, pool_layers
 from conceptspace.learn.scatter import class_scatter, is_two_valued, whitenings
 from conceptspace.learn.training import Training
 from conceptspace.model.provenance import Confusion
-from conceptspace.regions.base import Region, joint_scorer
-from conceptspace.regions.ellipsoid import Ellipsoid
 from conceptspace.regions.hull import MAX_HULL_AXES, Hull
 from conceptspace.regions.hull_distance import outermost
-from conceptspace.space import Points, Space
+from conceptspace.space import Space
 
 #: The share of a concept's unseen cases that may be neither inside nor near it in some domain.
 _STRAY_RATE = 0.1
 _LEAST_REACH = 0.1
-_TAIL = 8.0
 #: Held-out rows stop here, or where their scores would number more than the second.
 _CHECKED_ROWS, _CHECKED_SCORES = 4_000, 10_000_000
-
-
-class Layer(NamedTuple):
-    """One region for each concept, and what to add to their log degrees to compare them."""
-
-    regions: Sequence[Region]
-    biases: Floats
-
-    def scores(self, points: Points) -> Floats:
-        return joint_scorer(self.regions)(points) + self.biases
 
 
 def fit_concepts(
@@ -64,32 +51,25 @@ def fit_concepts(
     fitted = map_threads(lambda job: fit(*job), jobs, n_jobs)
     layers, scores = fitted[0][0], np.concatenate([scores for _, scores in fitted], axis=1)
     checked = np.concatenate([check for _, check in jobs])
-    labels, log_prior = training.labels[checked], np.log(training.totals / training.totals.sum())
-    powers: Floats = np.ones(len(layers))
-    lean, held_out = 0.0, None
-    if len(checked):
-        powers, lean = pool(scores, log_prior, labels, training.weights[checked])
-        answers = (np.tensordot(powers, scores, 1) + lean * log_prior).argmax(axis=1)
-        held_out = Confusion.of(labels, answers, training.n_concepts)
-    biases = powers @ np.array([layer.biases for layer in layers]) + lean * log_prior
+    pooled, held_out = pool_layers(layers, scores, checked, training)
+    labels = training.labels[checked]
     distances = -scores[: len(domains), np.arange(len(labels)), labels]
     steepnesses = -np.log(NEAR) / _reaches(distances, labels, training.n_concepts)
     salience = relevance * np.isin(np.arange(len(training.space)), np.concatenate(domains))
     salience /= salience.sum(axis=1, keepdims=True)
     concepts = []
-    for k, name in enumerate(training.names):
-        regions, own = [layer.regions[k] for layer in layers], powers.tolist()
+    for k, concept in enumerate(pooled):
+        regions, own = list(concept.regions), list(concept.powers or ())
         # A hull's degree falls to NEAR at its reach. Its power makes up for that, so the scores stay as is.
         for d, steepness in enumerate(steepnesses[:, k].tolist()):
             regions[d], own[d] = regions[d].replace(steepness=steepness), own[d] / steepness
-        concepts.append(Concept(name, tuple(regions), tuple(own), float(biases[k]), salience=salience[k]))
+        concepts.append(concept.replace(regions=tuple(regions), powers=tuple(own), salience=salience[k]))
     return concepts, held_out
 
 
 def _splits(training: Training, most_rows: int) -> list[tuple[Bools, Ints]]:
     """Rows to learn from and rows to check on, for as many folds as give about ``most_rows`` to check."""
     splits = [(learn, np.flatnonzero(check)) for learn, check in training.splits()]
-    splits = [(learn, check) for learn, check in splits if training[learn].totals.all()]
     splits = splits[: -(-most_rows * len(splits) // len(training))]
     return [(learn, check[:: -(-len(check) // most_rows)]) for learn, check in splits]
 
@@ -118,13 +98,9 @@ def fit_prototypes(training: Training, dimensions: Sequence[int], flat: Bools) -
     """Each concept's mean in a domain, with its spread around it. ``flat`` marks the two-valued axes."""
     axes = _axes_of(training.space, dimensions)
     means, covariances = class_scatter(
-        training.points.filled[:, axes], training.labels, training.weights, training.n_concepts, 1.0
+        training.points.filled[:, axes], training.labels, training.weights, training.n_concepts
     )
-    matrices = whitenings(covariances, 0.01, np.where(flat[axes], 0.1, 1e-3))
-    return Layer(
-        [Ellipsoid(axes, mean, matrix, _TAIL) for mean, matrix in zip(means, matrices, strict=True)],
-        np.log(matrices.diagonal(axis1=1, axis2=2)).sum(axis=1),
-    )
+    return ellipsoid_layer(axes, means, whitenings(covariances, 0.01, np.where(flat[axes], 0.1, 1e-3)))
 
 
 def _reaches(distances: Floats, labels: Ints, n_concepts: int) -> Floats:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from conceptspace._record import require
+from conceptspace._checks import require
 from conceptspace._typing import Floats, Table
 from conceptspace.concepts import Label
 from conceptspace.language.grammar import listed

@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from conceptspace._record import require
+from conceptspace._checks import require
 from conceptspace._typing import Ints
-from conceptspace.fuzzy import FuzzyNumber
 from conceptspace.learn.hyperbox.growth import UNLABELLED
 from conceptspace.learn.training import Training, assign_folds, concept_names, encode_labels, rank_within
 from conceptspace.space import Points
@@ -23,7 +22,7 @@ def read_batch(points: Points, y: Any, classes: np.ndarray) -> tuple[Points, Int
     """
     codes, names = encode_labels(y)
     require(len(codes) == len(points), f"There are {len(points):,} rows but {len(codes):,} labels.")
-    measured = np.asarray(~np.isnan(points.values).all(axis=1))
+    measured = ~points.unmeasured
     present = np.setdiff1d(codes[measured], [UNLABELLED])
     places, merged = encode_labels([*classes.tolist(), *names[present].tolist()])
     recoded = np.full(len(names) + 1, UNLABELLED)
@@ -53,7 +52,7 @@ class Memory:
         weights = np.r_[old.weights * self.totals.sum() / len(old), np.ones(len(labels))]
         labels = np.r_[moved[old.labels], labels]
         names = concept_names(classes)
-        both = Training(_joined(old.points, points), labels, names, weights / weights.mean(), labels)
+        both = Training(Points.joined([old.points, points]), labels, names, weights / weights.mean(), labels)
         sample = _sampled(both, rng)
         return Memory(replace(sample, folds=assign_folds(sample.labels, None, rng)), totals)
 
@@ -67,12 +66,3 @@ def _sampled(training: Training, rng: np.random.Generator) -> Training:
     part = training[rank_within(training.labels, waits / (1 + waits)) < quotas[training.labels]]
     weights = (training.totals / np.bincount(part.labels))[part.labels]
     return replace(part, weights=weights / weights.mean())
-
-
-def _joined(first: Points, second: Points) -> Points:
-    fuzzy = {}
-    for at, numbers in first.fuzzy.items():
-        more = second.fuzzy[at].resample(numbers.levels)
-        lower, upper = np.vstack([numbers.lower, more.lower]), np.vstack([numbers.upper, more.upper])
-        fuzzy[at] = FuzzyNumber(lower, upper, numbers.levels)
-    return Points(first.space, np.vstack([first.values, second.values]), fuzzy=fuzzy)

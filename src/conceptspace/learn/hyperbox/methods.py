@@ -1,13 +1,12 @@
 """The hyperbox methods, as ways of running the same kernels."""
 
 from dataclasses import dataclass, replace
-from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from conceptspace._checks import require, require_positive
 from conceptspace._compute import kernel_array
-from conceptspace._record import require, require_positive
 from conceptspace._typing import Bools, Floats, Ints
 from conceptspace.learn.hyperbox import growth
 from conceptspace.learn.hyperbox.growth import MERGED, UNLABELLED, Pool, Rules
@@ -206,13 +205,8 @@ def _steepness(gamma: Any, space: Space) -> Floats:
         require(len(gamma) == width, f"gamma needs one number, or one for each of the {width} columns.")
         values = [value for at, value in enumerate(gamma) if at not in space.skipped]
     for value in values:
-        require_number(value, "gamma")
+        require_positive(value, "steepness gamma")
     return np.array(values, float)
-
-
-def require_number(value: Any, name: str) -> None:
-    require(isinstance(value, Real), f"{name} must be a number, not {value!r}.")
-    require_positive(value, name)
 
 
 def _pool(before: Labelled, cases: Boxes, capacity: int) -> Pool:

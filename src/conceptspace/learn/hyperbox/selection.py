@@ -30,8 +30,7 @@ def validate(
     ``n_rows`` is the size of the table that was sampled.
     """
     cases = Labelled.cases(as_boxes(sample.points), sample.labels)
-    splits = [(learn, check) for learn, check in sample.splits() if sample[learn].totals.all()]
-    splits = splits[: 1 if len(sample) < n_rows and len(learners) == 1 else N_FOLDS]
+    splits = sample.splits()[: 1 if len(sample) < n_rows and len(learners) == 1 else N_FOLDS]
     if not splits:
         middle = learners[len(learners) // 2]
         return middle, 1 / score_unit(middle.scanner(middle.learn(cases))(cases.boxes).scores)

@@ -8,8 +8,8 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from conceptspace._checks import require, require_choice
 from conceptspace._compute import map_blocks
-from conceptspace._record import require
 from conceptspace._typing import Bools, Floats, Ints, Table
 from conceptspace.concepts import Concept, Label
 from conceptspace.errors import InputError
@@ -88,7 +88,7 @@ def partition(
 
     A fuzzy dimension takes each of ``levels`` as a crisp number: by default 0, 0.25, 0.5, 0.75 and 1.
     """
-    require(rule in ("potential", "voronoi"), f"The rule is 'potential' or 'voronoi', not {rule!r}.")
+    require_choice(rule, ("potential", "voronoi"), "rule")
     space, field = model.space, _field(model)
     placed, lists = position_dimensions(space), tuple(np.array(values) for values in grid)
     require(

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from conceptspace._record import require
+from conceptspace._checks import require
 from conceptspace._typing import Floats
 from conceptspace.fuzzy import FuzzyNumber
 from conceptspace.learn.training import Training

@@ -14,7 +14,7 @@ from conceptspace.regions.cuboids import Cuboids
 _SOFTENING = 1e-10
 
 
-class Boxes(Shape):
+class Stars(Shape):
     """A concept's cuboids reach out from one shared point, so it is star-shaped. Prototypes have no sides.
 
     The rate c · sqrt(weight) on an axis is exp(level + shared + own): a concept's own weights count only

@@ -7,11 +7,17 @@ from typing import Any
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from conceptspace._record import require
+from conceptspace._checks import require
 from conceptspace._typing import Bools, Floats, Ints
-from conceptspace.concepts import Label
 from conceptspace.errors import InputError
-from conceptspace.learn.training import Training, assign_folds, checked_weights, encode_groups, encode_labels
+from conceptspace.learn.training import (
+    Training,
+    assign_folds,
+    checked_weights,
+    concept_names,
+    encode_groups,
+    encode_labels,
+)
 from conceptspace.space import Points
 from conceptspace.space.columns import Columns, as_frame, is_blank
 from conceptspace.space.limits import MAX_CONCEPTS
@@ -41,7 +47,7 @@ class Targets:
         count = len(points)
         require(matrix.shape[1] == count, f"There are {count:,} rows but {matrix.shape[1]:,} labels.")
         weights = checked_weights(sample_weight, count)
-        usable = (weights > 0) & ~np.isnan(matrix).all(axis=0) & ~np.isnan(points.values).all(axis=1)
+        usable = (weights > 0) & ~np.isnan(matrix).all(axis=0) & ~points.unmeasured
         require(usable.any(), "No row has a label.")
         return cls(points, matrix, weights / weights.max(), np.arange(count), count)._part(usable)
 
@@ -60,7 +66,7 @@ class Targets:
     def training(self, classes: np.ndarray, groups: Any, rng: np.random.Generator) -> Training:
         """Each row once for each concept that it has."""
         labels, rows = np.nonzero(self.matrix == 1)
-        names = tuple(name if isinstance(name, Label) else str(name) for name in classes.tolist())
+        names = concept_names(classes)
         for k in np.setdiff1d(np.arange(len(names)), labels):
             raise InputError(f"No row has the concept {names[k]!r}, so it cannot be learnt.")
         members = np.arange(self.n_table_rows) if groups is None else encode_groups(groups)

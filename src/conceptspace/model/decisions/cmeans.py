@@ -6,8 +6,8 @@ from typing import cast
 
 import numpy as np
 
+from conceptspace._checks import require, require_positive
 from conceptspace._compute import map_blocks
-from conceptspace._record import require, require_positive
 from conceptspace._typing import Floats, Ints
 from conceptspace.concepts import Concept
 from conceptspace.concepts.concept import LOWEST_SCORE

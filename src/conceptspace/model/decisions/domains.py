@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from conceptspace._record import require, require_array, require_indices
+from conceptspace._checks import require, require_array, require_indices
 from conceptspace._typing import Floats, Ints
 from conceptspace.concepts import Concept
 from conceptspace.language.phrases import Phrases

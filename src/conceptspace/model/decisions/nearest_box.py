@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from conceptspace._record import require
+from conceptspace._checks import require
 from conceptspace.concepts import Concept
 from conceptspace.language.box_rules import box_rules
 from conceptspace.language.grammar import counted, listed

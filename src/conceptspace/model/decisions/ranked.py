@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from conceptspace._record import require
+from conceptspace._checks import require
 from conceptspace._typing import Bools, Floats
 from conceptspace.concepts import Concept
 from conceptspace.concepts.concept import LOWEST_SCORE

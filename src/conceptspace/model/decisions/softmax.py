@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from conceptspace._record import Record, require, require_positive
+from conceptspace._checks import require, require_positive
+from conceptspace._record import Record
 from conceptspace._typing import Bools, Floats, Ints
 from conceptspace.concepts import Concept
 from conceptspace.concepts.concept import concept_scorer

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
+from conceptspace._checks import require
 from conceptspace._compute import map_threads, thread_count
 from conceptspace._progress import report
-from conceptspace._record import require
 from conceptspace._typing import Floats
 from conceptspace.qualities.sound.decoding import Sound, UnreadableError, open_sound, read_power
 from conceptspace.qualities.sound.echo import add_echo

@@ -5,7 +5,8 @@ from typing import Literal
 
 import numpy as np
 
-from conceptspace._record import Record, require
+from conceptspace._checks import require
+from conceptspace._record import Record
 from conceptspace._typing import Floats
 
 #: Frames last this long, unless the band lies far from that of birds.

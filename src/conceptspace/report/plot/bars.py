@@ -6,7 +6,7 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from conceptspace._record import require
+from conceptspace._checks import require
 from conceptspace._typing import Table
 from conceptspace.concepts import Label
 from conceptspace.report.looks import COLOURS, FAINT, INK, MUTED, shortened

@@ -10,8 +10,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from conceptspace._checks import require
 from conceptspace._files import replacing
-from conceptspace._record import require
 from conceptspace.model import ConceptModel
 from conceptspace.report.looks import MUTED, shortened
 

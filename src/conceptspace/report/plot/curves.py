@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from conceptspace._record import require
+from conceptspace._checks import require
 from conceptspace.fuzzy import DiscreteSet, FuzzyNumber, FuzzySet, LinguisticVariable
 from conceptspace.language.amounts import number
 from conceptspace.report.looks import COLOURS, FAINT, MUTED, colour

@@ -9,9 +9,9 @@ from matplotlib.figure import Figure
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
-from conceptspace._record import require
+from conceptspace._checks import require
 from conceptspace.model.decisions.domains import DomainDecision
-from conceptspace.report.looks import INK, MUTED, colour, marker, saliences
+from conceptspace.report.looks import INK, MUTED, colour, marker
 from conceptspace.report.plot.canvas import SMALL, Target, finished, model_of, panels, plain
 from conceptspace.report.plot.matrices import MOST_ROWS
 
@@ -31,7 +31,7 @@ def domain_graph(model: Any, *, ax: Axes | None = None, path: Target = None) -> 
     if isinstance(model.decision, DomainDecision):
         weights = model.decision.graph(len(space))
     else:
-        weights = saliences(phrases)
+        weights = phrases.saliences.copy()
         np.put_along_axis(weights, np.argsort(-weights, axis=1, kind="stable")[:, _EDGES:], 0, axis=1)
     joined = [space.names[at] for at in np.argsort(-weights.sum(axis=0))[:MOST_ROWS] if weights[:, at].any()]
     homes = {name: domain for domain, names in model.words.domains_in(space).items() for name in names}

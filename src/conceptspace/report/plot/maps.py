@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from conceptspace._record import require
+from conceptspace._checks import require
 from conceptspace._typing import Floats, Table
 from conceptspace.language.verdicts import AMBIGUOUS, UNKNOWN
 from conceptspace.regions.ellipsoid import Ellipsoid
@@ -19,7 +19,7 @@ from conceptspace.regions.hyperbox_exclusion import exclusion_boxes
 from conceptspace.report.looks import INK, MUTED, colour, marker
 from conceptspace.report.plot import zones
 from conceptspace.report.plot.canvas import SMALL, Target, finished, model_of, panels
-from conceptspace.report.plot.marks import Examples, draw_key, is_crowded, map_size, name_concepts
+from conceptspace.report.plot.marks import Dots, draw_key, is_crowded, map_size, name_concepts
 from conceptspace.report.plot.outlines import box_outlines, outlines
 from conceptspace.report.plot.plane import Plane
 
@@ -51,7 +51,7 @@ def concept_map(
     """
     model = model_of(model)
     plane = Plane.choose(model, x, y, projection)
-    examples = Examples.of(plane, X, labels)
+    examples = Dots.of(plane, X, labels)
     (ax,) = panels(ax, map_size(model, key))
     more: dict[str, Any] = zones.zone_keys()
     if len(plane.titles) == 1:
@@ -90,7 +90,7 @@ def boxes(
     require(len(owned) == len(model), "Only a hyperbox model (--method hyperbox) has boxes.")
     plane = Plane.choose(model, x, y)
     require(plane.weights.any(axis=1).sum() == 2, "Boxes are drawn on two numeric dimensions.")
-    examples = Examples.of(plane, X, labels)
+    examples = Dots.of(plane, X, labels)
     (ax,) = panels(ax, map_size(model, True))
     frame(ax, plane, examples, 2)
     for k, own in enumerate(owned):
@@ -109,7 +109,7 @@ def boxes(
     return finished(ax, path)
 
 
-def frame(ax: Axes, plane: Plane, examples: Examples, count: int) -> list[Floats]:
+def frame(ax: Axes, plane: Plane, examples: Dots, count: int) -> list[Floats]:
     """Set up the axes, and give ``count`` places along each."""
     grid = []
     for side, axis in enumerate((ax.xaxis, ax.yaxis)[: len(plane.titles)]):
@@ -152,7 +152,7 @@ def _draw_regions(ax: Axes, plane: Plane, ellipsoids: bool) -> bool:
     return drawn
 
 
-def _draw_curves(ax: Axes, plane: Plane, examples: Examples) -> None:
+def _draw_curves(ax: Axes, plane: Plane, examples: Dots) -> None:
     """A space of one dimension has membership for its second axis."""
     (ticks,) = frame(ax, plane, examples, 400)
     survey = zones.Survey.of(plane, ticks[:, None])
@@ -164,5 +164,5 @@ def _draw_curves(ax: Axes, plane: Plane, examples: Examples) -> None:
     ):
         ax.fill_between(ticks, -0.08, 1.05, where=list(survey.status == status), zorder=0.5, **style)
     rug = np.column_stack([examples.places[:, 0], np.full(len(examples.places), -0.04)])
-    Examples(rug, examples.concepts).draw(ax)
+    Dots(rug, examples.concepts).draw(ax)
     ax.set(ylim=(-0.08, 1.05), ylabel="membership")

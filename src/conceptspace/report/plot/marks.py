@@ -8,11 +8,11 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patheffects import withStroke
 
-from conceptspace._record import require
+from conceptspace._checks import require
 from conceptspace._typing import Floats, Ints, Table
 from conceptspace.language.verdicts import UNKNOWN
 from conceptspace.model import ConceptModel
-from conceptspace.report.looks import COLOURS, INK, colour, concepts_named, marker
+from conceptspace.report.looks import COLOURS, INK, colour, marker
 from conceptspace.report.plot.canvas import add_key, plain
 from conceptspace.report.plot.outlines import stored_points
 from conceptspace.report.plot.plane import Plane
@@ -35,14 +35,14 @@ def map_size(model: ConceptModel, key: bool) -> tuple[float, float]:
 
 
 @dataclass(frozen=True, eq=False)
-class Examples:
+class Dots:
     """Places (rows, axes of the map), and each one's concept or -1."""
 
     places: Floats
     concepts: Ints
 
     @classmethod
-    def of(cls, plane: Plane, X: Table | None, labels: Any = None) -> "Examples":
+    def of(cls, plane: Plane, X: Table | None, labels: Any = None) -> "Dots":
         """A sample of ``X`` by its labels or the model's. Without ``X``, of the model's stored points."""
         model = plane.model
         if X is None:
@@ -59,7 +59,7 @@ class Examples:
         else:
             labels = np.asarray(labels, object)
             require(labels.shape == (len(points),), f"Give one label for each of the {len(points):,} rows.")
-            concepts = concepts_named(model.phrases, labels[rows])
+            concepts = model.positions(labels[rows])
         places = plane.places(points[rows])
         for side, at in enumerate(plane.shown):
             scale = model.phrases.scale(at)
@@ -116,7 +116,7 @@ def name_concepts(ax: Axes, plane: Plane) -> None:
         )
 
 
-def draw_key(ax: Axes, model: ConceptModel, examples: Examples, more: dict[str, Any]) -> None:
+def draw_key(ax: Axes, model: ConceptModel, examples: Dots, more: dict[str, Any]) -> None:
     listed = range(min(len(model), _MOST_IN_KEY))
     handles = [Line2D([], [], markersize=6.5, **_mark(k)) for k in listed]
     labels = [f"{k + 1}  " * is_crowded(model) + plain(model.phrases.concept(k), 28) for k in listed]

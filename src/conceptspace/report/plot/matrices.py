@@ -8,10 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from conceptspace._record import require
+from conceptspace._checks import require
 from conceptspace._typing import Floats
 from conceptspace.errors import InputError
-from conceptspace.report.looks import INK, saliences
+from conceptspace.report.looks import INK
 from conceptspace.report.plot.canvas import SMALL, Target, finished, model_of, panels, plain
 
 #: Beyond this many concepts a grid's labels could not be read.
@@ -25,7 +25,7 @@ def salience(model: Any, *, most: int = 24, ax: Axes | None = None, path: Target
     """How much each concept relies on each dimension, for at ``most`` so many: the most salient."""
     model = model_of(model)
     require(most >= 1, "most must be 1 or more.")
-    phrases, weights = model.phrases, saliences(model.phrases)
+    phrases, weights = model.phrases, model.phrases.saliences
     shown = np.argsort(-weights.mean(axis=0), kind="stable")[:most]
     weights, names = weights[:, shown], [phrases.scale(at).name for at in shown]
 

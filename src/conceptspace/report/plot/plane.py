@@ -9,7 +9,7 @@ from matplotlib.axis import Axis
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
-from conceptspace._record import require
+from conceptspace._checks import require
 from conceptspace._typing import Floats
 from conceptspace.fuzzy import FuzzyNumber
 from conceptspace.language.amounts import number

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from conceptspace._record import require
+from conceptspace._checks import require
 from conceptspace._typing import Floats, Ints
 from conceptspace.language.amounts import number
 from conceptspace.learn.potentials.fields import UNCLASSIFIED, partition
@@ -16,7 +16,7 @@ from conceptspace.report.looks import colour
 from conceptspace.report.plot import zones
 from conceptspace.report.plot.canvas import Target, finished, model_of, panels
 from conceptspace.report.plot.maps import frame
-from conceptspace.report.plot.marks import Examples, draw_key
+from conceptspace.report.plot.marks import Dots, draw_key
 from conceptspace.report.plot.plane import Plane
 from conceptspace.space.dimensions import cell_at
 
@@ -47,7 +47,7 @@ def fields(
     plane = Plane.choose(model, x, y)
     hides_fuzzy = len({*placed, *plane.shown}) < len(model.space)
     require(value is None or hides_fuzzy, "value goes with a fuzzy dimension that is on neither axis.")
-    examples, axes = Examples.of(plane, None), panels(ax, (9.6, 4.2), (1, 1))
+    examples, axes = Dots.of(plane, None), panels(ax, (9.6, 4.2), (1, 1))
     title = "Fields of the potential" + ("" if value is None else f", at the value {number(value)}")
     for panel, rule, heading in zip(axes, ("potential", "voronoi"), (title, "Voronoi cells"), strict=True):
         ticks = frame(panel, plane, examples, _CELLS)

@@ -10,7 +10,6 @@ from conceptspace._typing import Floats
 from conceptspace.concepts import Concept
 from conceptspace.model import ConceptModel
 from conceptspace.model.decisions.domains import DomainDecision
-from conceptspace.report.looks import saliences
 from conceptspace.space import Category, Linear, Points
 
 _MOST_DIMENSIONS = 40
@@ -23,7 +22,7 @@ class Spread:
     def __init__(self, model: ConceptModel, also: Iterable[int] = ()) -> None:
         space, ranges = model.space, model.phrases.ranges
         self.model = model
-        self.ranked = np.argsort(-saliences(model.phrases).mean(axis=0), kind="stable").tolist()
+        self.ranked = np.argsort(-model.phrases.saliences.mean(axis=0), kind="stable").tolist()
         numbers = [at for at in self.ranked if isinstance(space.dimensions[at], Linear)]
         wanted = {*numbers[:_MOST_DIMENSIONS], *also}
         self.dimensions = [at for at in numbers if at in wanted]

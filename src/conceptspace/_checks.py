@@ -1,7 +1,9 @@
-"""Checks of arguments, shared by the fuzzy types."""
+"""Checks of arguments and of stored values. Each raises ``InputError``."""
 
+import math
 import reprlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from numbers import Integral, Real
 from typing import Any, TypeVar
 
 import numpy as np
@@ -10,6 +12,47 @@ from conceptspace._typing import Floats
 from conceptspace.errors import InputError
 
 Entry = TypeVar("Entry")
+
+
+def require(holds: Any, problem: str) -> None:
+    """Refuse with ``problem`` unless it holds."""
+    if not holds:
+        raise InputError(problem)
+
+
+def require_array(
+    array: np.ndarray, shape: tuple[int | None, ...], what: str, kind: str = "f", finite: bool = True
+) -> None:
+    """Refuse an array of another shape (None is any length) or dtype kind, or one that is not finite."""
+    fits = array.ndim == len(shape) and all(n in (None, m) for n, m in zip(shape, array.shape, strict=True))
+    require(fits and array.dtype.kind == kind, f"The {what} have the wrong shape or type.")
+    require(not finite or np.isfinite(array).all(), f"The {what} must be finite.")
+
+
+def require_indices(indices: np.ndarray, count: int, what: str) -> None:
+    """Refuse anything but a list of positions below ``count``."""
+    require_array(indices, (None,), what, "i")
+    require(((indices >= 0) & (indices < count)).all(), f"The {what} are out of range.")
+
+
+def require_positive(number: Any, what: str) -> None:
+    if not (isinstance(number, Real) and 0 < float(number) < math.inf):
+        raise InputError(f"The {what} must be a positive number, not {_shown(number)}.")
+
+
+def require_whole(number: Any, name: str, least: int = 1, most: float = math.inf) -> None:
+    if not (isinstance(number, Integral) and least <= int(number) <= most):
+        end = f" to {most:,}" if most < math.inf else ""
+        raise InputError(f"{name} must be a whole number from {least}{end}, not {_shown(number)}.")
+
+
+def require_choice(name: Any, choices: Collection[str], what: str) -> None:
+    if not isinstance(name, str) or name not in choices:
+        raise InputError(f"There is no {what} called {name!r}. Choose from {', '.join(map(repr, choices))}.")
+
+
+def _shown(value: Any) -> str:
+    return str(value) if isinstance(value, Real) else reprlib.repr(value)
 
 
 def floats(values: Any, what: str) -> Floats:
@@ -67,18 +110,5 @@ def common_shape(*shapes: tuple[int, ...]) -> tuple[int, ...]:
 
 def choose(table: Mapping[str, Entry], name: Any, what: str) -> Entry:
     """Look up ``name``, listing the choices if it is not one."""
-    if not isinstance(name, str) or name not in table:
-        raise InputError(f"There is no {what} called {name!r}. Choose from {', '.join(map(repr, table))}.")
+    require_choice(name, table, what)
     return table[name]
-
-
-def frozen(values: Floats) -> Floats:
-    """Return a read-only copy, which the caller's later edits cannot reach."""
-    copy = np.array(values, order="C")
-    copy.flags.writeable = False
-    return copy
-
-
-def assign(instance: object, **fields: Any) -> None:
-    """Set the fields of a frozen dataclass while it is being built."""
-    vars(instance).update(fields)
