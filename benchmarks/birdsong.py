@@ -41,6 +41,14 @@ def three_folds(listing, **how):
     return [model for model, _ in trials], pl.concat(results for _, results in trials)
 
 
+def strangers(listing):
+    """For each recording, whether it gets no label from a model of twenty other species."""
+    species = listing.species.unique()
+    left_out = [listing.species.isin(species[start::5]) for start in range(5)]
+    results = [trial(listing[~out & (listing.fold != 0)], listing[out])[1] for out in left_out]
+    return pl.concat(results)["label"].is_null()
+
+
 def share(flags):
     return f"{np.mean(flags.to_numpy()):.1%} ({flags.sum()} of {len(flags)})"
 
@@ -54,6 +62,7 @@ def accuracy_rows(listing):
     yield "  of those given a label", share(birds.drop_nulls("label")["right"]), ""
     yield "birds given no label", share(birds["label"].is_null()), "at most 15%"
     yield "not-birds given no label, by each fold's model", share(others["label"].is_null()), "at least 90%"
+    yield "unlearnt species given no label, five left out at a time", share(strangers(listing)), ""
     yield "paper's method, 25 species, sound only", share(paper), ""
     yield (
         "paper's method, 25 species, with place",

@@ -5,7 +5,7 @@ from sklearn.datasets import make_blobs
 
 import conceptspace as cs
 
-NAMES = ["cluster 1", "cluster 2", "cluster 3"]
+NAMES = ["cluster 0", "cluster 1", "cluster 2"]
 
 
 @pytest.fixture

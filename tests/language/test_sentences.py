@@ -80,7 +80,7 @@ def test_categories_can_have_phrases(lengths):
     ("cells", "phrase"),
     [
         ({"margin": "spiky"}, "margin “spiky” (never seen before; usually “lobed”)"),
-        ({"picked": dt.date(2031, 1, 2)}, "picked 2031-01-02 (usually 2024-05-"),
+        ({"picked": dt.date(2011, 1, 2)}, "picked 2011-01-02 (usually 2024-05-"),
         ({"width_mm": -1e9}, "smaller width (-1,000,000,000 mm; usually"),
     ],
 )

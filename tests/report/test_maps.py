@@ -69,9 +69,12 @@ def test_the_cases_behind_a_map_lie_at_their_places(model, table, view):
     plane = Plane.choose(model, **view)
     places = plane.places(model.space.encode(table.drop_nulls()))
     for k in range(len(model)):
-        np.testing.assert_allclose(plane.places(plane.cases(k, places)), places, atol=1e-4)
+        cases = plane.cases(k, places)
+        seen = ~(cases.values > model.space.latest).any(axis=1)  # Later dates share the last one's place.
+        assert seen.mean() > 0.8
+        np.testing.assert_allclose(plane.places(cases)[seen], places[seen], atol=1e-4)
     (ax,) = cs.plot.concept_map(model, table, **view).axes
-    assert sum(len(line.get_xdata()) for line in ax.lines) == len(table)
+    assert sum(len(line.get_xdata()) for line in ax.lines if line.get_marker() != "None") == len(table)
 
 
 def test_hidden_numbers_follow_their_correlation():

@@ -45,7 +45,7 @@ Scheduler = Annotated[
 ]
 
 _READING: dict[str, tuple[Any, str, str]] = {
-    "sheet": (str, "NAME", "The workbook's sheet, by name or number."),
+    "sheet": (list[str], "A,B", "The workbook's sheets, by name or number, or `all`."),
     "separator": (str, "CHAR", "What separates cells: a character, or `tab`."),
     "decimal": (str, "point|comma", "The decimal mark, for numbers such as 1,286."),
     "encoding": (str, "NAME", "The text encoding, such as cp1250."),
@@ -80,6 +80,13 @@ def periods(given: list[str] | None) -> dict[str, float] | None:
         ) from None
 
 
+def refuse(kind: str, **given: Any) -> None:
+    """Stop at any of these options, which belong to another ``kind`` of input."""
+    for name, value in given.items():
+        if value is not None:
+            raise typer.BadParameter(f"It goes with {kind}.", param_hint=f"--{name}")
+
+
 def for_method(method: str, *given: tuple[str, str, Any, str]) -> dict[str, Any]:
     """The estimator's settings, from (option, parameter, value, the one method that takes it)."""
     for flag, _, value, owner in given:
@@ -97,7 +104,7 @@ def reads_tables(command: Callable[..., None]) -> Callable[..., None]:
 
         given = {name: arguments.pop(name) for name in _READING}
         given |= {name: split_names(given[name]) for name in ("category", "number")}
-        given["blank"] = tuple(given["blank"] or ())
+        given |= {name: tuple(given[name] or ()) for name in ("blank", "sheet")}
         command(**arguments, reading=ReadOptions(**given))
 
     own = [

@@ -23,7 +23,7 @@ def parts_of(data: Path, scheduler: str | None) -> "list[Part]":
         return [] if scheduler is None or is_sound(data) else find_parts(data)
     parts = find_parts(data)
     if any(is_sound(part.path) for part in parts):
-        raise InputError(f"{data} matches recordings. A pattern is for tables: give their folder instead.")
+        raise InputError(f"{data} matches recordings. Give their folder, or leave the pattern unquoted.")
     return parts
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -40,13 +40,6 @@ Places = Annotated[
         metavar="TABLE", help="Each recording's file, latitude and longitude, for the potential method."
     ),
 ]
-
-
-def refuse(kind: str, **given: Any) -> None:
-    """Stop at any of these options, which belong to another ``kind`` of input."""
-    for name, value in given.items():
-        if value is not None:
-            raise typer.BadParameter(f"It goes with {kind}.", param_hint=f"--{name}")
 
 
 def changed(

@@ -25,6 +25,9 @@ def show_accuracy(model: ConceptModel, confusion: Confusion, title: str) -> None
     """Accuracy in all and per concept, beside that of always naming the commonest."""
     cases = "recordings" if "audio" in model.inputs else "rows"
     say(f"{title}: {confusion.accuracy:.1%} of {confusion.sizes.sum():,} {cases}.")
+    low, high = confusion.interval
+    if high - low > 0.1:
+        say(f"With so few {cases}, the true figure may be anywhere from {low:.0%} to {high:.0%}.")
     say(f"Always naming the commonest concept (the majority baseline) gives {confusion.baseline:.1%}.\n")
     show_table(
         ["concept", cases, "right", "most often taken for"],

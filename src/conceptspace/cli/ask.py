@@ -66,7 +66,7 @@ def ask(
     from conceptspace.logic import Logic
     from conceptspace.model import load
     from conceptspace.model.asking import resolve
-    from conceptspace.tables import check_format
+    from conceptspace.tables.writing import beside, check_format
 
     model, logic = load(model_file), Logic(norm, implication, for_all, exists)
     if formula is None:
@@ -89,9 +89,7 @@ def ask(
     if column.null_count():
         note(f"Rows whose degree hangs on a blank cell have none: {column.null_count():,}.")
     labels = pl.Series("formula", [str(bound)]) if whole else ids
-    _deliver(
-        pl.DataFrame([labels.alias("input_degree") if labels.name == "degree" else labels, column]), output
-    )
+    _deliver(beside(labels.to_frame(), column.to_frame()), output)
     return None
 
 
@@ -137,10 +135,12 @@ def _show_answer(model: "ConceptModel", formula: str, n_cuboids: int) -> None:
     if answer.concept is None:
         note("That is the share of the premise that lies in the conclusion.")
         return
-    note("That is the highest degree of any case. Such cases look like this:")
+    note("That is the height of the cuboids that the formula describes. Their core is:")
     phrases = ConceptModel(model.space, (answer.concept,), words=model.phrases.words).phrases
     ranges = {phrases.scale(at).name: phrases.usual(0, at) for at in range(len(model.space))}
     note(*(f"  {name}: {text}" for name, text in ranges.items() if text))
+    if any(phrases.scale(at).is_circular for at in range(len(model.space))):
+        note("Cuboids can meet inside a circle, where no case lies. For the degree of real cases, give DATA.")
 
 
 def _note_fit(conversions: Iterable["Conversion"]) -> None:

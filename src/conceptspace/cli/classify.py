@@ -18,7 +18,12 @@ if TYPE_CHECKING:
 @options.reads_tables
 def classify(
     model_file: options.ModelFile,
-    data: sound.PartsOrSounds,
+    data: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="DATA...", help="A table, its parts (files, a folder or a glob), or recordings."
+        ),
+    ],
     output: Annotated[
         Path | None,
         typer.Option(
@@ -43,14 +48,21 @@ def classify(
     from conceptspace.model.reading import cases_for
     from conceptspace.model.results import results_table
     from conceptspace.qualities.sound.files import is_sound
+    from conceptspace.tables.parts import find_parts
 
-    model, parts = load(model_file), parts_of(data, scheduler)
-    if is_sound(data) and not parts:
-        sound.refuse("a table", id=id_column)
-        with sound.hearing(model, [data], places, channel, jobs, scheduler) as heard:
-            deliver(heard.classified(), output, filter(None, [model_file, data, places]))
+    model, found = load(model_file), [parts_of(source, scheduler) for source in data]
+    sounds = [is_sound(source) and not own for source, own in zip(data, found, strict=True)]
+    if all(sounds):
+        options.refuse("a table", id=id_column)
+        with sound.hearing(model, data, places, channel, jobs, scheduler) as heard:
+            deliver(heard.classified(), output, filter(None, [model_file, *data, places]))
         return
-    sound.refuse("recordings", channel=channel, places=places)
+    if any(sounds):
+        raise typer.BadParameter("Give tables or recordings, and not both.", param_hint="DATA")
+    parts = found[0]
+    if len(data) > 1:
+        parts = [part for source, own in zip(data, found, strict=True) for part in own or find_parts(source)]
+    options.refuse("recordings", channel=channel, places=places)
     if parts:
         with workers_at(scheduler, jobs) as workers:
             batches = classified_parts(workers, model, parts, id_column, reading, note)
@@ -59,13 +71,13 @@ def classify(
 
     def results() -> Iterator["pl.DataFrame"]:
         done = 0
-        for cases in cases_for(model, data, id_column, options=reading):
+        for cases in cases_for(model, data[0], id_column, options=reading):
             note(*cases.notes)
             yield results_table(model, cases.ids, model.explain(cases.features, jobs))
             done += len(cases.ids)
             report(f"Classified {done:,} rows")
 
-    deliver(results(), output, [model_file, data])
+    deliver(results(), output, [model_file, *data])
 
 
 def deliver(results: Iterable["pl.DataFrame"], output: Path | None, inputs: Iterable[Path]) -> None:
@@ -76,6 +88,7 @@ def deliver(results: Iterable["pl.DataFrame"], output: Path | None, inputs: Iter
 
     from conceptspace._files import check_output
     from conceptspace.cli._terminal import note, progress, show_table
+    from conceptspace.language.grammar import counted
     from conceptspace.tables import check_format, write_table
 
     batches = iter(results)
@@ -98,11 +111,11 @@ def deliver(results: Iterable["pl.DataFrame"], output: Path | None, inputs: Iter
     check_output(output, inputs)
     statuses: Counter[str] = Counter()
 
-    def counted(batch: "pl.DataFrame") -> "pl.DataFrame":
+    def tallied(batch: "pl.DataFrame") -> "pl.DataFrame":
         statuses.update(dict(batch.select(pl.col("^[Ss]tatus$")).to_series().value_counts().iter_rows()))
         return batch
 
     with progress("Classifying"):
-        write_table(map(counted, batches), output)
+        write_table(map(tallied, batches), output)
     counts = ", ".join(f"{count:,} {status}" for status, count in statuses.most_common()) or "no event"
-    note(f"Wrote {statuses.total():,} row{'s' * (statuses.total() != 1)} to {output}: {counts}.")
+    note(f"Wrote {counted(statuses.total(), 'row')} to {output}: {counts}.")

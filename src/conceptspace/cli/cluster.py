@@ -72,20 +72,19 @@ def cluster(
     """Find clusters in a table without labels, describe them, and save them as a model."""
     import warnings
 
-    import polars as pl
     from sklearn.exceptions import ConvergenceWarning
 
     import conceptspace
     from conceptspace._files import check_output
+    from conceptspace.cli._examples import examples_from
     from conceptspace.cli._parts import parts_of
-    from conceptspace.cli._summaries import note_stored_rows, show_columns
+    from conceptspace.cli._summaries import note_stored_rows
     from conceptspace.cli._terminal import note, progress, say
-    from conceptspace.distributed.learning import PartedTable
-    from conceptspace.distributed.workers import workers_at
     from conceptspace.errors import InputError
     from conceptspace.language.grammar import counted
     from conceptspace.model.reading import remember_conventions
-    from conceptspace.tables import check_format, read_examples, write_table
+    from conceptspace.tables import check_format, write_table
+    from conceptspace.tables.examples import with_categories
 
     settings: dict[str, Any] = {"unknown_rate": unknown_rate, "words": words, "random_state": seed}
     settings |= {"circular": options.periods(circular), "n_jobs": jobs, "scale": not unscaled}
@@ -106,25 +105,16 @@ def cluster(
     if degrees.resolve() == output.resolve():
         raise InputError("The model and the degrees need a file each.")
     estimator = getattr(conceptspace, _ESTIMATORS[method])(**settings)
-    choices: dict[str, Any] = {"label": None, "id_column": id_column, "options": reading}
-    choices |= {"ignore": options.split_names(ignore), "keep": options.split_names(keep)}
-    with workers_at(scheduler, jobs) as workers:
-        with progress(f"Reading {data.name}"):
-            parted = PartedTable.read(workers, parts, **choices) if parts else None
-            examples = parted.examples if parted else read_examples(data, **choices)
-        show_columns(examples.columns)
-        say()
-        note(*examples.notes)
-        if not examples.features.width:
-            raise InputError("There is no column to cluster by. --keep COLUMN uses one that was left out.")
-        features = examples.features.cast({pl.String: pl.Categorical})
+    choices = {"label": None, "id_column": id_column, "options": reading}
+    with examples_from(data, parts, scheduler, jobs, ignore, keep, **choices) as (examples, parted):
+        features = with_categories(examples.features)
         # The notes repeat these warnings.
         with progress("Clustering"), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             if parted:
                 parted.cluster(estimator, note)
             else:
                 estimator.fit(features)
-            named = tuple(c.replace(name=f"cluster {k}") for k, c in enumerate(estimator.model_, 1))
+            named = tuple(c.replace(name=f"cluster {k}") for k, c in enumerate(estimator.model_))
             model = remember_conventions(estimator.model_.replace(concepts=named), examples.conventions)
             model.save(output)
             if parted:
@@ -167,6 +157,7 @@ def _degree_tables(
 
     from conceptspace.language.verdicts import STATUSES, UNKNOWN
     from conceptspace.model.decisions.cmeans import RelativeNearness
+    from conceptspace.tables.writing import beside
 
     rule, names = model.decision, pl.Series(model.classes_)
     for start in range(0, len(ids), _BATCH_ROWS):
@@ -187,5 +178,4 @@ def _degree_tables(
             }
             | {name: column.round(6) for name, column in shares.items()}
         )
-        name = f"input_{ids.name}" if ids.name in table.columns else ids.name
-        yield table.insert_column(0, ids.slice(start, _BATCH_ROWS).alias(name))
+        yield beside(ids.slice(start, _BATCH_ROWS).to_frame(), table)

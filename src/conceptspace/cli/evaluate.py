@@ -31,14 +31,14 @@ def evaluate(
     if is_sound(data):
         from conceptspace.model.recordings import recording_cases
 
-        sound.refuse("a table", label=label)
+        options.refuse("a table", label=label)
         with sound.listening(model, [data], places, channel, jobs) as files:
             readable = (file for file in files if not file.unreadable)
             _compare(
                 model, recording_cases(model, readable), "No sounding recording is in a subfolder.", jobs
             )
         return
-    sound.refuse("recordings", channel=channel, places=places)
+    options.refuse("recordings", channel=channel, places=places)
     label = options.label_column(label, model.provenance.label)
     _compare(
         model, cases_for(model, data, label=label, options=reading), f"No row has a label in {label!r}.", jobs
@@ -63,6 +63,9 @@ def _compare(model: "ConceptModel", batches: Iterable["Cases"], if_unlabelled: s
         raise InputError(if_unlabelled)
     if evaluation.rows.any():
         show_accuracy(model, evaluation.confusion, "Accuracy of the nearest concept")
+        if lost := evaluation.right[UNKNOWN]:
+            labelled = (evaluation.right.sum() - lost) / evaluation.rows.sum()
+            say(f"\nAn unknown case gets no label. Counting those as wrong, the accuracy is {labelled:.1%}.")
         say()
         by_status = zip(STATUSES, evaluation.rows, evaluation.right, strict=True)
         show_table(

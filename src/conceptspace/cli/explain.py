@@ -78,24 +78,28 @@ def explain(
     for row, name in enumerate(ids):
         if row:
             print()
-        _show(model, f"{names.name} {name or '(blank)'}", points[row : row + 1], explanations[row])
+        _show(model, f"{names.name} {name or '(blank)'}", points[row : row + 1], explanations[row], why_not)
         if contrasts is not None:
             _show_contrast(contrasts[row])
 
 
-def _show(model: "ConceptModel", title: str, case: "Points", explanation: "Explanation") -> None:
+def _show(
+    model: "ConceptModel", title: str, case: "Points", explanation: "Explanation", rival: str | None
+) -> None:
     """The sentence, the three quantities, and each piece of evidence beside the usual ranges."""
     from conceptspace.cli._terminal import say, show_table
 
     phrases, e = model.phrases, explanation
     shown = [model.index(name) for name in (e.nearest, e.runner_up) if name is not None]
+    runner_up = phrases.concept(shown[-1])
+    shown = list(dict.fromkeys(shown + ([] if rival is None else [model.index(rival)])))
     names = [phrases.concept(k) for k in shown]
     say(f"{title}: {e}")
     say(
         f"Status {e.status}. Nearest is {names[0]}: membership {e.membership:.2f}, probability "
         f"{e.probability:.2f}. Novelty {e.novelty:.3g} (unknown above {model.novelty_limit:.3g})."
     )
-    roles = [("stands out", e.but), (f"for {names[0]}", e.because), (f"for {names[-1]}", e.against)]
+    roles = [("stands out", e.but), (f"for {names[0]}", e.because), (f"for {runner_up}", e.against)]
     rows = []
     for role, evidence in roles:
         for piece in evidence:

@@ -47,13 +47,13 @@ def report(
     check_report(output, [model_file, data, places])
     caseload, title = Caseload(load(model_file), max_cases, jobs), title or model_file.stem
     if data is not None and is_sound(data):
-        sound.refuse("a table", id=id_column, label=label)
+        options.refuse("a table", id=id_column, label=label)
         _report_recordings(output, caseload, title, data, places, channel, jobs)
         return
-    sound.refuse("recordings", channel=channel, places=places)
+    options.refuse("recordings", channel=channel, places=places)
     notes: list[str] = []
     if data is None:
-        sound.refuse("DATA", id=id_column, label=label)
+        options.refuse("DATA", id=id_column, label=label)
     else:
         with progress("Classifying"):
             for cases in cases_for(caseload.model, data, id_column, label, reading):
@@ -72,6 +72,8 @@ def check_report(output: Path | None, others: list[Path | None]) -> None:
         check_output(output, filter(None, others))
         clashes = any(output.resolve() == other.resolve() for other in filter(None, others))
         require(not clashes, f"{output} is named twice. Choose another name for the report.")
+        page = output.suffix.lower() in (".html", ".htm", "")
+        require(page, f"A report is a web page, so its name must end in .html, unlike {output}.")
 
 
 def report_examples(

@@ -50,6 +50,7 @@ def series(
     from conceptspace.qualities.series_table import is_steady, long_series, wide_series
     from conceptspace.space.text import find_name
     from conceptspace.tables import check_format, read_examples, write_table
+    from conceptspace.tables.writing import beside
 
     if (samples is None and id_column is None) or (samples and (time or channels)) or (time and rate):
         raise typer.BadParameter(
@@ -77,8 +78,5 @@ def series(
         qualities = series_qualities(
             found.readings, found.rate if rate is None else rate, parts, found.channels, jobs
         )
-        details = found.details.rename(
-            lambda column: f"input_{column}" if column in qualities.columns else column
-        )
-        write_table([details.hstack(qualities)], output)
+        write_table([beside(found.details, qualities)], output)
     note(*read.notes, f"Wrote {qualities.width} qualities of {qualities.height:,} series to {output}.")

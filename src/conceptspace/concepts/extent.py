@@ -49,7 +49,7 @@ class Extent(Record, frozen=True):
     def remoteness(self, points: Points, anchors: Floats | None = None) -> Floats:
         """Distance over reach: (rows,). ``anchors`` are (masses, self.axes)."""
         # A blank takes the value that suits this concept best, so that not measuring is never novel.
-        coordinates, marks = points.coordinates, slice(points.space.starts[-1], None)
+        coordinates, marks = points.timeless().coordinates, slice(points.space.starts[-1], None)
         if points.space.marked:
             coordinates = coordinates.copy()
             coordinates[:, marks][coordinates[:, marks] > 0] = np.nan
@@ -61,7 +61,9 @@ class Extent(Record, frozen=True):
             local = np.empty(len(filled))
             tiles = tiled((anchors - centre) @ self.whitening.T)
             _nearest_squares(kernel_array(whitened, np.float32), tiles, len(anchors), local)
-            squares = (local + 0.01) ** 0.7 * squares**0.3
+            # Gaps that so many examples leave by chance must not dent the membership.
+            grain = min(10 / len(anchors), 0.3)
+            squares = np.maximum(local, grain) ** 0.7 * (squares + 1) ** 0.3 - grain**0.7
         if len(self.axes) < len(self.centre):
             rest = np.delete((filled - self.centre) / self.spread, self.axes, axis=1)
             squares += np.einsum("ra,ra->r", rest, rest)

@@ -66,7 +66,7 @@ class Usual(Record, frozen=True):
 
     def oddities(self, points: Points) -> Floats:
         """How many spreads each value lies outside the usual range: (rows, dimensions). A blank gives 0."""
-        values = np.array(points.values, dtype=float)
+        values = np.array(points.timeless().values, dtype=float)
         for at, dimension in enumerate(points.space.dimensions):
             if isinstance(dimension, Circular):
                 values[:, at] = self.middle[at] + dimension.offset(values[:, at], self.middle[at])

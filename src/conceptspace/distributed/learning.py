@@ -15,6 +15,7 @@ from conceptspace.errors import InputError
 from conceptspace.learn.validation import cross_validated
 from conceptspace.model import ConceptModel
 from conceptspace.tables import Examples, ReadOptions, read_examples
+from conceptspace.tables.examples import with_categories
 from conceptspace.tables.labels import tidy_labels
 from conceptspace.tables.parts import Part, PartReader, glimpse, joined
 from conceptspace.tables.words import merge_spellings
@@ -44,21 +45,28 @@ class PartedTable:
         id_column: str | None,
         options: ReadOptions,
         group: str | None = None,
+        weight: str | None = None,
         **choices: Iterable[str],
     ) -> "PartedTable":
         """The keywords are those of ``read_examples``."""
-        named = [name for name in (label, id_column, group) if name is not None]
+        named = [name for name in (label, id_column, group, weight) if name is not None]
         shares = _GLIMPSED_ROWS // len(parts), _GLIMPSED_CELLS // len(parts)
         grids = watched(workers.map(glimpse, parts, options, named, *shares), len(parts), "Looking at")
         whole = joined([(part, grid) for part, grid in zip(parts, grids, strict=True) if grid])
-        settings: dict[str, Any] = {"label": label, "id_column": id_column, "group": group, **choices}
+        settings: dict[str, Any] = {
+            "label": label,
+            "id_column": id_column,
+            "group": group,
+            "weight": weight,
+            **choices,
+        }
         examples = read_examples(whole, options=options, **settings)
         notes = [line for line in examples.notes if not any(words in line for words in _NOTES_ON_ROWS)]
         notes.insert(0, f"The columns were judged on {len(examples.ids):,} rows, from every part.")
         label = None if examples.labels is None else examples.labels.name
         id_column = id_column and examples.ids.name
         group = None if examples.groups is None else examples.groups.name
-        reader = PartReader(examples.kinds, examples.conventions, options, label, id_column, group)
+        reader = PartReader(examples.kinds, examples.conventions, options, label, id_column, group, weight)
         return cls(workers, parts, reader, replace(examples, notes=tuple(notes)))
 
     def learn(self, estimator: Any, tell: Callable[[str], None]) -> ConceptModel:
@@ -79,6 +87,7 @@ class PartedTable:
             features.filter(even),
             labels.filter(even),
             None if groups is None else groups.filter(even),
+            None if self.reader.weight is None else summary.own_weights[summary.even],
         )
 
     def cluster(self, estimator: Any, tell: Callable[[str], None]) -> None:
@@ -107,14 +116,13 @@ class PartedTable:
                 yield summary
 
         summary = summarise(self._source, estimator.random_state, watch)
-        # Text that was read as a category must stay one, even if it looks like numbers.
-        return summary, summary.table.cast({pl.String: pl.Categorical})
+        return summary, with_categories(summary.table)
 
 
 def _batch(reader: PartReader, part: Part) -> Batch | None:
     if (rows := reader.read(part)) is None:
         return None
-    return Batch(part.number, rows.features, rows.labels, None, rows.groups, tuple(rows.notes))
+    return Batch(part.number, rows.features, rows.labels, rows.weights, rows.groups, tuple(rows.notes))
 
 
 def _answer(

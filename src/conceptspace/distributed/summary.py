@@ -37,7 +37,7 @@ class Batch(NamedTuple):
 
     def checked_weights(self) -> Floats:
         """Unlike a whole table, a part may have no weight at all."""
-        if self.weights is not None and not np.any(self.weights):
+        if self.weights is not None and not np.asarray(self.weights).any():
             return np.zeros(len(self.table))
         return checked_weights(self.weights, len(self.table))
 

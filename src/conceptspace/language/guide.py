@@ -109,6 +109,8 @@ class Guide:
             return f"{word}{scale.name} ({span}, median {scale.amount(middle)})"
         if scale.term(middle) == "medium" and abs(above) == 1:
             return f"{scale.comparatives[bool(above > 0)]} {scale.name} ({span})"
+        if (scale.term(low), scale.term(high)) == (scale.terms[0], scale.terms[-1]):
+            span += f", median {scale.amount(middle)}"  # The range alone would not bear the term out.
         return f"{phrases.quality(at, middle)} ({span})" if scale.term(middle) else scale.labelled(span)
 
     def _usual(self, k: int, marks: list[int]) -> list[str]:

@@ -109,7 +109,7 @@ class Phrases:
         if term and scale.has_own_terms:
             return f"{term} ({scale.labelled(amount)})"
         if term and rival is not None and term != scale.terms[1 + lean]:
-            return f"{scale.name} too {scale.terms[1 + lean]} for {self.concept(rival)} ({amount})"
+            return f"{scale.name} ({amount}) too {scale.terms[1 + lean]} for {self.concept(rival)}"
         if not term or term == scale.terms[1 - lean] != "medium":
             return scale.labelled(amount)
         if scale.own_comparatives and term != "medium" and lean:
@@ -186,8 +186,12 @@ class Phrases:
 
     def _described(self, scale: Scale, adjective: str, amount: str) -> str:
         """The name is left out where the unit and the adjective leave no doubt: ``faster (5 notes/s)``."""
-        clear = scale.unit and self._comparative_uses[adjective] == 1
+        clear = scale.unit and self._comparative_uses[adjective] == self._unit_uses[scale.unit] == 1
         return f"{adjective} ({amount if clear else scale.labelled(amount)})"
+
+    @cached_property
+    def _unit_uses(self) -> Counter[str]:
+        return Counter(map(self.words.unit, self.space.names))
 
     @cached_property
     def _comparative_uses(self) -> Counter[str]:

@@ -14,6 +14,9 @@ from conceptspace.language.verdicts import AMBIGUOUS, TYPICAL, UNUSUAL, Verdicts
 from conceptspace.space import Points
 from conceptspace.space.dimensions import UNSEEN
 
+#: Below this, a case in which nothing stands out is still not called a typical one.
+_EDGE_MEMBERSHIP = 0.15
+
 
 def write_sentences(
     phrases: Phrases,
@@ -31,13 +34,14 @@ def write_sentences(
     cons = _facts(phrases, against, contested, rival, nearest, np.zeros_like(contested))
     odd = _departures(phrases, points, but, nearest)
     name, typical = cache(phrases.concept), cache(phrases.typical)
-    sentences = []
+    sentences, at_edge = [], (verdicts.membership < _EDGE_MEMBERSHIP).tolist()
     for row, (state, k, other) in enumerate(
         zip(status.tolist(), nearest.tolist(), rival.tolist(), strict=True)
     ):
         opening = openings.get(row)
         if state == TYPICAL:
-            text = f"{opening or typical(k)}: {listed(pros[row]) or 'nothing stands out'}"
+            opening = opening or (f"At the edge of {name(k)}" if at_edge[row] else typical(k))
+            text = f"{opening}: {listed(pros[row]) or 'nothing stands out'}"
         elif state == UNUSUAL:
             text = f"{opening or f'Like {name(k)}'}, but {_joined(odd[row])}"
         elif state == AMBIGUOUS:

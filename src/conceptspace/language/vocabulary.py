@@ -153,4 +153,8 @@ def _toml(path: str | os.PathLike[str]) -> dict[str, Any]:
     with Path(path).open("rb") as file:
         content = file.read(MAX_FILE_BYTES + 1)
     require(len(content) <= MAX_FILE_BYTES, f"A words file holds at most {MAX_FILE_BYTES:,} bytes.")
-    return tomllib.loads(content.decode("utf-8-sig"))
+    try:
+        return tomllib.loads(text := content.decode("utf-8-sig"))
+    except tomllib.TOMLDecodeError as error:
+        curly = ' Write straight quotes ("), and not curly ones.' * bool(set(text) & set("“”„"))
+        raise InputError(f"{error}.{curly}") from None

@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from conceptspace._dask import takes_dask
 from conceptspace._progress import report
-from conceptspace._typing import Bools, Floats, Ints, Table
+from conceptspace._typing import Bools, Floats, Table
 from conceptspace.concepts import Concept, Label
 from conceptspace.errors import InputError
 from conceptspace.language.explanation import Explanation
@@ -24,6 +24,7 @@ from conceptspace.learn.training import (
     concept_names,
     encode_groups,
     encode_labels,
+    example_counts,
 )
 from conceptspace.model import ConceptModel
 from conceptspace.model.contrast import Contrast
@@ -154,13 +155,11 @@ class ConceptEstimator(BaseEstimator):
         chosen: Mapping[str, Any] | None = None,
         held_out: Confusion | None = None,
         stored_rows: int = 0,
-        counts: Ints | None = None,
     ) -> None:
         """Set ``model_`` from concepts that have their regions, in the order of ``training.names``.
 
         This adds each concept's usual values, extent and any missing salience, and calibrates the statuses.
-        ``chosen`` holds the settings that the learner picked for itself, and ``counts`` the examples of each
-        concept if ``training`` is only a sample.
+        ``chosen`` holds the settings that the learner picked for itself.
         """
         report("Calibrating what is unusual and unknown")
         settings = {
@@ -179,8 +178,7 @@ class ConceptEstimator(BaseEstimator):
             words=Vocabulary.of(self.words, training.space),
             provenance=provenance,
         )
-        counts = np.bincount(training.labels) if counts is None else counts
-        self.model_ = calibrate(model, training, counts, self.unknown_rate, rng, self.n_jobs)
+        self.model_ = calibrate(model, training, self.unknown_rate, rng, self.n_jobs)
 
 
 class ConceptClassifierBase(ClassifierMixin, ConceptEstimator):
@@ -215,7 +213,7 @@ class ConceptClassifierBase(ClassifierMixin, ConceptEstimator):
         if (empty := points.unmeasured).any():
             self.notes_.append(f"Rows with nothing measured were left out: {empty.sum():,}.")
             points, rows[np.flatnonzero(rows)[empty]] = points[~empty], False
-        counts = np.bincount(labels[rows], minlength=len(classes))
+        counts = example_counts(labels[rows], weights[rows], len(classes))
         self.classes_, labels = classes[counts > 0], (np.cumsum(counts > 0) - 1)[labels[rows]]
         if weak := [f"{name} ({n})" for name, n in zip(classes, counts, strict=True) if n < 5]:
             listed = ", ".join(weak[:8]) + ", …" * (len(weak) > 8)
@@ -227,4 +225,5 @@ class ConceptClassifierBase(ClassifierMixin, ConceptEstimator):
             groups = groups[rows]
         names = concept_names(self.classes_)
         weights = weights[rows] / weights[rows].max()
-        return Training(points, labels, names, weights / weights.mean(), assign_folds(labels, groups, rng))
+        folds = assign_folds(labels, groups, rng)
+        return Training(points, labels, names, weights / weights.mean(), folds, counts[counts > 0])

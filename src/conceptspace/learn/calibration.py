@@ -15,6 +15,7 @@ from conceptspace.learn.training import Training
 from conceptspace.learn.usual import learn_usual
 from conceptspace.model import ConceptModel
 from conceptspace.regions.masses import Masses
+from conceptspace.space import Circular, Space
 
 UNUSUAL_RATE = 0.05
 #: The membership of a concept's median example.
@@ -28,7 +29,6 @@ _CHECKED_ROWS_PER_FOLD = 3_000
 def calibrate(
     model: ConceptModel,
     training: Training,
-    counts: Ints,
     unknown_rate: float,
     rng: np.random.Generator,
     n_jobs: int | None,
@@ -45,8 +45,9 @@ def calibrate(
             lambda split: _held_out(model, sample, axes, flat, masses, *split), splits, n_jobs
         )
         extents = learn_extents(sample, axes, flat, from_masses=masses[0] is not None)
-    labels, distances, oddities = (np.concatenate(column) for column in zip(*parts, _NOTHING, strict=True))
-    typical, edge = _reaches(labels, distances, len(model), len(axes), unknown_rate)
+    rows, distances, oddities = (np.concatenate(column) for column in zip(*parts, _NOTHING, strict=True))
+    labels, weights = sample.labels[rows], sample.weights[rows]
+    typical, edge = _reaches(labels, distances, weights, len(model), len(axes), unknown_rate)
     steepness = np.log(np.log(EDGE_MEMBERSHIP) / np.log(_TYPICAL_MEMBERSHIP)) / np.log(edge)
     usuals, few = learn_usual(sample), sample.sample(max(300, 6 * len(model)), rng)
     concepts = [
@@ -56,12 +57,14 @@ def calibrate(
                 reach=float(typical[k] * edge), steepness=float(np.clip(steepness, 1, 16))
             ),
             salience=_salience(concept, few, k, rng),
-            n_examples=int(counts[k]),
+            n_examples=int(training.counts[k]),
         )
         for k, concept in enumerate(model)
     ]
     known = (distances <= typical[labels] * edge) & (oddities < NEVER_SEEN)
-    return model.replace(concepts=tuple(concepts), oddity_limit=_oddity_limit(oddities[known]))
+    return model.replace(
+        concepts=tuple(concepts), oddity_limit=_oddity_limit(oddities[known], weights[known])
+    )
 
 
 _NOTHING = (np.arange(0), np.zeros(0), np.zeros(0))
@@ -96,12 +99,22 @@ def learn_extents(training: Training, axes: Ints, flat: Bools, from_masses: bool
     floor = overall * (1e-3 + 0.5 / (freedom + 1))
     floor = np.where(flat, 0.1 * np.ptp(filled, axis=0) ** 2 / 2 + floor, floor)
     _, covariances = class_scatter(filled[:, axes], labels, weights, training.n_concepts)
+    _round_arcs(covariances, training.space, axes)
     blur = 0.02 + len(axes) / (freedom + 1)
     spread = np.sqrt(pooled + floor)
     return [
         Extent(centre, spread, axes, whitening, from_masses)
         for centre, whitening in zip(centres, whitenings(covariances, blur, floor[axes]), strict=True)
     ]
+
+
+def _round_arcs(covariances: Floats, space: Space, axes: Ints) -> None:
+    """An arc is thin, so its own covariance would take the bend of the circle for distance."""
+    for first, dimension in zip(space.starts, space.dimensions, strict=False):
+        if isinstance(dimension, Circular):
+            pair = np.flatnonzero((axes == first) | (axes == first + 1))
+            variance = covariances[:, pair, pair].sum(axis=1)
+            covariances[:, pair[:, None], pair] = variance[:, None, None] * np.eye(len(pair))
 
 
 def _held_out(
@@ -113,9 +126,10 @@ def _held_out(
     learn: Bools,
     check: Bools,
 ) -> tuple[Ints, Floats, Floats]:
-    """The label, distance and greatest oddity of the checked rows, as measured by the others."""
-    rest, checked = sample[learn], sample[np.flatnonzero(check)]
-    shown = checked[np.arange(0, len(checked), -(-len(checked) // _CHECKED_ROWS_PER_FOLD))]
+    """The position, distance and greatest oddity of the checked rows, as measured by the others."""
+    rest, checked = sample[learn], sample[check]
+    chosen = np.arange(0, len(checked), -(-len(checked) // _CHECKED_ROWS_PER_FOLD))
+    shown = checked[chosen]
     extents, usuals = learn_extents(rest, axes, flat, from_masses=False), learn_usual(rest)
     distances, oddities = np.empty(len(shown)), np.empty(len(shown))
     for k in np.unique(shown.labels):
@@ -126,7 +140,7 @@ def _held_out(
             )
         distances[rows] = extents[k].remoteness(shown.points[rows], anchors)
         oddities[rows] = usuals[k].oddities(shown.points[rows]).max(axis=1)
-    return shown.labels, distances, oddities
+    return np.flatnonzero(check)[chosen], distances, oddities
 
 
 def _without(positions: Floats, held_out: Floats, rest: Floats) -> Floats | None:
@@ -137,31 +151,41 @@ def _without(positions: Floats, held_out: Floats, rest: Floats) -> Floats | None
 
 
 def _reaches(
-    labels: Ints, distances: Floats, n_concepts: int, n_axes: int, rate: float
+    labels: Ints, distances: Floats, weights: Floats, n_concepts: int, n_axes: int, rate: float
 ) -> tuple[Floats, float]:
     """Each concept's typical distance, and the multiple of it that ``rate`` of the examples exceed."""
     if not len(distances):
         return np.full(n_concepts, np.sqrt(n_axes)), 3.0
     logs, counts = np.log(distances), np.bincount(labels, minlength=n_concepts)
-    shared = float(np.median(logs))
-    own = np.array([np.median(logs[labels == k]) if counts[k] else shared for k in range(n_concepts)])
+    shared = _quantile(logs, weights, 0.5)
+    own = np.full(n_concepts, shared)
+    for k in np.flatnonzero(counts):
+        own[k] = _quantile(logs[labels == k], weights[labels == k], 0.5)
     typical = shared + (own - shared) * counts / (counts + 5)
     excess, count, rate = logs - typical[labels], len(logs), max(rate, 1e-6)
     if count * rate >= 1:
-        edge = np.quantile(excess, 1 - rate, method="weibull")
+        edge = _quantile(excess, weights, 1 - rate)
     else:
         # Too few rows to see that quantile: continue the tail as a normal one, with a margin.
         upper = np.maximum(excess, 0)
-        deviation = np.sqrt((2 * upper @ upper + 0.3**2) / (count + 1))
-        edge = max(excess.max(), NormalDist().inv_cdf(1 - rate) * deviation * (1 + 2 / count))
+        deviation = np.sqrt((2 * count * np.average(upper**2, weights=weights) + 0.3**2) / (count + 1))
+        seen = _quantile(excess, weights, count / (count + 1))
+        edge = max(seen, NormalDist().inv_cdf(1 - rate) * deviation * (1 + 2 / count))
     return np.exp(typical), float(np.exp(max(edge, 0.05)))
 
 
-def _oddity_limit(oddities: Floats) -> float:
+def _oddity_limit(oddities: Floats, weights: Floats) -> float:
     """The greatest oddity of a case that only a few ordinary cases exceed."""
     if len(oddities) * UNUSUAL_RATE < 1:
         return float(max(oddities.max(initial=0), 1.0))
-    return max(float(np.quantile(oddities, 1 - UNUSUAL_RATE)), 0.1)
+    return max(_quantile(oddities, weights, 1 - UNUSUAL_RATE), 0.1)
+
+
+def _quantile(values: Floats, weights: Floats, share: float) -> float:
+    """What a new value stays below with the chance ``share``. Equal weights give Weibull's quantile."""
+    order, spare = np.argsort(values), weights.min()
+    below = np.cumsum(weights[order]) - (weights[order] - spare) / 2
+    return float(np.interp(share * (weights.sum() + spare), below, values[order]))
 
 
 def _salience(concept: Concept, few: Training, k: int, rng: np.random.Generator) -> Floats:

@@ -21,6 +21,7 @@ from conceptspace.learn.domains.grouping import find_domains
 from conceptspace.learn.pooling import Layer, pool_layers
 from conceptspace.learn.relevance import evidence
 from conceptspace.learn.training import Training
+from conceptspace.learn.updating import join_examples, periods_of
 from conceptspace.model import ConceptModel
 from conceptspace.model.decisions import Decision
 from conceptspace.space.learning import mark_blanks
@@ -88,8 +89,6 @@ class ConceptClassifier(ConceptClassifierBase):
         """
         if not hasattr(self, "model_"):
             return self.fit(X, y, sample_weight)
-        from conceptspace.learn.updating import join_examples, periods_of
-
         old = self.model_
         joined = join_examples(old, self._points(X), y, sample_weight, self._rng())
         learner = type(self)(
@@ -104,15 +103,18 @@ class ConceptClassifier(ConceptClassifierBase):
         space = new.space.replace(named=old.space.named, skipped=(*old.space.skipped, *lost))
         self.model_ = new.replace(space=space, provenance=provenance, inputs=old.inputs)
         self.classes_, self.notes_ = learner.classes_, learner.notes_
+        if joined.n_repeats:
+            self.notes_.append(
+                f"Rows that the model already holds were not counted again: {joined.n_repeats:,}."
+            )
         return self
 
     @classmethod
     def from_model(cls, model: ConceptModel) -> Self:
         """A fitted estimator around a saved model, with the model's settings, ready for ``partial_fit``."""
         settings = model.provenance.settings
-        learner = cls(
-            **{n: settings[n] for n in ("max_regions", "unknown_rate", "random_state") if n in settings}
-        )
+        given = {n: settings[n] for n in ("max_regions", "unknown_rate", "random_state") if n in settings}
+        learner = cls(**given, circular=periods_of(model) or None, words=model.words)
         learner.model_, learner.classes_, learner.notes_ = model, model.classes_, []
         learner.n_features_in_ = len(model.space) + len(model.space.skipped)
         return learner
@@ -138,15 +140,7 @@ class ConceptClassifier(ConceptClassifierBase):
         checked = np.concatenate([np.flatnonzero(check) for _, check in jobs])
         concepts, held_out = pool_layers(layers[0], np.concatenate(scores, axis=1), checked, training)
         stored = sum(region.n_parts for region in layers[0][-1].regions) if self.max_regions is None else 0
-        self._finish(
-            training,
-            concepts,
-            "concepts",
-            rng,
-            held_out=held_out,
-            stored_rows=stored,
-            counts=np.bincount(everything.labels),
-        )
+        self._finish(training, concepts, "concepts", rng, held_out=held_out, stored_rows=stored)
 
     def _fit_layers(
         self, training: Training, learn: Bools, check: Bools, rng: np.random.Generator

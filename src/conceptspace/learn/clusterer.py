@@ -61,6 +61,7 @@ class ConceptClustererBase(ClusterMixin, ConceptEstimator):
         decision: Decision | None = None,
         chosen: Mapping[str, Any] | None = None,
         ordinary: Bools | None = None,
+        stored_rows: int = 0,
     ) -> None:
         """Set ``labels_``, ``n_clusters_`` and ``model_``, from every row's position in ``concepts``.
 
@@ -71,9 +72,8 @@ class ConceptClustererBase(ClusterMixin, ConceptEstimator):
         shown = used if ordinary is None or not (used & ordinary).any() else used & ordinary
         training = _examples(points, weights, labels, shown, concepts, rng)
         chosen = {**(chosen or {}), "n_clusters": len(concepts)}
-        counts = np.bincount(labels[used], minlength=len(concepts))
         with serial_blas():
-            self._finish(training, concepts, method, rng, decision, chosen, counts=counts)
+            self._finish(training, concepts, method, rng, decision, chosen, stored_rows=stored_rows)
 
 
 def _telling_rows(columns: Columns, rows: Bools) -> Bools:
@@ -96,7 +96,7 @@ def _examples(
     rng: np.random.Generator,
 ) -> Training:
     """A sample of each cluster's rows. One that won no row borrows its best."""
-    rows = np.flatnonzero(shown)
+    rows, everyone = np.flatnonzero(shown), np.bincount(labels[weights > 0], minlength=len(concepts))
     own = labels[rows].astype(np.int16)  # Short integers sort in linear time.
     counts = np.bincount(own, minlength=len(concepts))
     quotas = np.minimum(counts, np.maximum(counts * _CALIBRATION_ROWS // len(rows), _LEAST_ROWS_PER_CLUSTER))
@@ -114,4 +114,6 @@ def _examples(
         np.r_[weights, weights[borrowed]],
     )
     names = tuple(concept.name for concept in concepts)
-    return Training(points[rows], labels, names, weights / weights.mean(), assign_folds(labels, None, rng))
+    return Training(
+        points[rows], labels, names, weights / weights.mean(), assign_folds(labels, None, rng), everyone
+    )

@@ -9,7 +9,7 @@ import numpy as np
 from conceptspace._checks import require, require_choice, require_whole
 from conceptspace._compute import serial_blas
 from conceptspace._progress import report
-from conceptspace._typing import Floats, Ints, Table
+from conceptspace._typing import Floats, Table
 from conceptspace.language.realisation import Realisation
 from conceptspace.language.vocabulary import Vocabulary
 from conceptspace.learn.base import ConceptClassifierBase
@@ -96,8 +96,7 @@ class DomainClassifier(ConceptClassifierBase):
         self._check_parameters()
         rng = self._rng()
         with serial_blas():
-            everything = self._training(X, y, sample_weight, groups, rng)
-            self._learn(everything.sample(MAX_TRAINING_ROWS, rng), np.bincount(everything.labels), rng)
+            self._learn(self._training(X, y, sample_weight, groups, rng).sample(MAX_TRAINING_ROWS, rng), rng)
         return self
 
     @property
@@ -119,7 +118,7 @@ class DomainClassifier(ConceptClassifierBase):
         if self.n_ranked is not None:
             require_whole(self.n_ranked, "n_ranked", most=MAX_RANKED)
 
-    def _learn(self, training: Training, counts: Ints, rng: np.random.Generator) -> None:
+    def _learn(self, training: Training, rng: np.random.Generator) -> None:
         words = self._words(training.space)
         report("Finding the domains")
         n_ranked = self.n_ranked or int(np.clip(np.ceil(len(training.space) * 2 / 3), 8, 24))
@@ -137,7 +136,7 @@ class DomainClassifier(ConceptClassifierBase):
         )
         decision = decision.replace(members=tuple(np.flatnonzero(row) for row in members))
         chosen = {"n_ranked": ranking.shape[1]}
-        self._finish(training, concepts, "domains", rng, decision, chosen, held_out, counts=counts)
+        self._finish(training, concepts, "domains", rng, decision, chosen, held_out)
 
     def _words(self, space: Space) -> Vocabulary:
         """The vocabulary, holding the declared domains wherever they were given."""

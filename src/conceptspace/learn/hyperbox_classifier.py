@@ -15,7 +15,7 @@ from conceptspace.concepts import Concept
 from conceptspace.language.box_rules import Rule, exclusion_rules
 from conceptspace.learn.base import ConceptClassifierBase
 from conceptspace.learn.hyperbox import selection
-from conceptspace.learn.hyperbox.batches import Memory, read_batch
+from conceptspace.learn.hyperbox.batches import extended, read_batch, remembered
 from conceptspace.learn.hyperbox.growth import UNLABELLED
 from conceptspace.learn.hyperbox.methods import CLASSIFIERS, Labelled, Learner
 from conceptspace.learn.hyperbox.reading import BoxEstimator
@@ -114,7 +114,7 @@ class HyperboxClassifier(BoxEstimator, ConceptClassifierBase):
             if self.prune:
                 learnt = selection.pruned(learner, learnt, labelled[training.folds == 0])
             self._learner = learner.sized(theta)
-            self._publish(learnt, Memory.of(training, rng), rng)
+            self._publish(learnt, remembered(training, rng), rng)
         return self
 
     def partial_fit(self, X: Table, y: Any, classes: Any = None) -> Self:
@@ -132,9 +132,11 @@ class HyperboxClassifier(BoxEstimator, ConceptClassifierBase):
             replace(self._learnt, labels=moved[self._learnt.labels]),
         )
         # Each batch draws afresh, and the same batches always give the same model.
-        rng = np.random.default_rng([rng.integers(2**31), self._memory.totals.sum()])
+        rng = np.random.default_rng([rng.integers(2**31), self._sample.counts.sum()])
         with serial_blas():
-            self._publish(learnt, self._memory.extended(points[known], labels[known], names, moved, rng), rng)
+            self._publish(
+                learnt, extended(self._sample, points[known], labels[known], names, moved, rng), rng
+            )
         self.classes_ = names
         return self
 
@@ -182,8 +184,8 @@ class HyperboxClassifier(BoxEstimator, ConceptClassifierBase):
         learners = [learner.sized(size) for size in sizes]
         return selection.validate(learners, training.sample(most, rng), len(training), self.n_jobs)
 
-    def _publish(self, learnt: Labelled, memory: Memory, rng: np.random.Generator) -> None:
-        learner, sample = self._learner, memory.sample
+    def _publish(self, learnt: Labelled, sample: Training, rng: np.random.Generator) -> None:
+        learner = self._learner
         concepts = [
             Concept(name, (learner.region(learnt[learnt.labels == k]),), graded=True)
             for k, name in enumerate(sample.names)
@@ -191,15 +193,6 @@ class HyperboxClassifier(BoxEstimator, ConceptClassifierBase):
         known = learnt[learnt.labels != UNLABELLED]
         chosen = {"theta": learner.theta}
         decision = NearestBox(self._sharpness, by_count=learner.by_count)
-        self._finish(
-            sample,
-            concepts,
-            "hyperbox",
-            rng,
-            decision,
-            chosen,
-            stored_rows=known.n_points,
-            counts=memory.totals,
-        )
-        self._learnt, self._memory = learnt, memory
+        self._finish(sample, concepts, "hyperbox", rng, decision, chosen, stored_rows=known.n_points)
+        self._learnt, self._sample = learnt, sample
         self.theta_, self.n_boxes_ = learner.theta, len(known)

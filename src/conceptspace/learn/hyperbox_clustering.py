@@ -108,8 +108,14 @@ class HyperboxClustering(BoxEstimator, ConceptClustererBase):
         decision = NearestBox(1 / selection.score_unit(scores))
         self.theta_ = learner.theta
         self._finish_clusters(
-            points, weights, labels, concepts, "hyperbox", rng, decision, {"theta": self.theta_}
+            points,
+            weights,
+            labels,
+            concepts,
+            "hyperbox",
+            rng,
+            decision,
+            {"theta": self.theta_},
+            stored_rows=learnt.n_points,
         )
-        provenance = self.model_.provenance.replace(stored_rows=learnt.n_points)
-        self.model_ = self.model_.replace(provenance=provenance)
         return self

@@ -2,7 +2,7 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -21,13 +21,14 @@ from conceptspace.learn.training import assign_folds
 from conceptspace.model import ConceptModel
 from conceptspace.model.hearing import vote
 from conceptspace.model.provenance import Confusion
-from conceptspace.qualities.sound.files import Recording, Sources, find_recordings
+from conceptspace.qualities.sound.files import Recording, Sources, find_recordings, look_up
 from conceptspace.qualities.sound.heard import Heard, quality_table
 from conceptspace.qualities.sound.listening import listen_to_all
 from conceptspace.qualities.sound.places import Place, Places, places_of
 from conceptspace.qualities.sound.settings import AudioSettings
 from conceptspace.qualities.sound.tolerance import blurred
 from conceptspace.qualities.sound.words import sound_vocabulary
+from conceptspace.tables import ReadOptions, read_examples
 from conceptspace.tables.report import listing
 
 BACKGROUND = "(background)"
@@ -55,17 +56,21 @@ def learn_recordings(
     estimator: Any = None,
     settings: AudioSettings | None = None,
     *,
+    labels: Mapping[str, str] | None = None,
     background: Sources | None = None,
     places: Places | None = None,
 ) -> ConceptModel:
     """Learn a concept from each subfolder, and check it on held-out recordings.
 
-    ``estimator`` is any of this package's classifiers, and gives the words, seed and threads. ``background``
-    holds sounds to ignore. ``places`` goes with settings that measure the spectrum. A warning names each
+    ``estimator`` is any of this package's classifiers, and gives the words, seed and threads. ``labels``
+    gives each file's concept by its name, in place of subfolders. ``background`` holds sounds to ignore.
+    ``places`` goes with settings that measure the spectrum. A warning names each
     file that is left out.
     """
     estimator = ConceptClassifier(unknown_rate=UNKNOWN_RATE) if estimator is None else estimator
-    examples, skipped = read_folder(folder, settings or AudioSettings(), background, places, estimator.n_jobs)
+    examples, skipped = read_folder(
+        folder, settings or AudioSettings(), labels, background, places, estimator.n_jobs
+    )
     for line in skipped:
         warnings.warn(line, stacklevel=2)
     return learn_examples(examples, estimator)
@@ -74,6 +79,7 @@ def learn_recordings(
 def read_folder(
     folder: Sources,
     settings: AudioSettings,
+    labels: Mapping[str, str] | None = None,
     background: Sources | None = None,
     places: Places | None = None,
     n_jobs: int | None = None,
@@ -81,7 +87,7 @@ def read_folder(
 ) -> tuple[list[Example], list[str]]:
     """The recordings in which something sounds, and a sentence about each that could not be read."""
     require(places is None or settings.measure == "spectrum", "Only the potential method uses places.")
-    recordings = _labelled(folder, background)
+    recordings = _labelled(folder, labels, background)
     located = places_of(recordings, places)
     paths = [recording.path for recording in recordings]
     results = listen(paths, settings, n_jobs)
@@ -99,7 +105,8 @@ def read_folder(
         elif recording.label != BACKGROUND:
             warnings.warn(f"Left out {recording.name}. Nothing heard above the noise.", stacklevel=2)
     found = {example.label for example in examples}
-    require(found - {BACKGROUND}, "\n".join(["No recording has a sound to learn from.", *skipped[:20]]))
+    problem = f"No recording has a sound to learn from between {settings.low:g} and {settings.high:g} Hz."
+    require(found - {BACKGROUND}, "\n".join([problem, *skipped[:20]]))
     if lost := sorted({str(recording.label) for recording in recordings} - found):
         warnings.warn(f"There is no sound to learn from for {listing(lost)}.", stacklevel=2)
     return examples, skipped
@@ -166,16 +173,38 @@ def _with_edges(
     return model.replace(concepts=tuple(c.replace(extent=scaled(c.extent)) for c in model))
 
 
-def _labelled(folder: Sources, background: Sources | None) -> list[Recording]:
+def read_labels(table: Path, label: str, file: str, options: ReadOptions) -> dict[str, str]:
+    """By the name in a table's column ``file``, the text in its column ``label``."""
+    read = read_examples(table, label=label, id_column=file, options=options, screen=False)
+    assert read.labels is not None
+    labels: dict[str, str] = {}
+    for name, concept in zip(read.ids, read.labels.cast(pl.String), strict=True):
+        if name and concept:
+            require(
+                labels.setdefault(name, concept) == concept, f"{table} gives {name} two different labels."
+            )
+    return labels
+
+
+def _labelled(
+    folder: Sources, labels: Mapping[str, str] | None, background: Sources | None
+) -> list[Recording]:
     ignored = [] if background is None else find_recordings(background)
     taken: set[Path] = {recording.path.resolve() for recording in ignored}
     recordings = [r for r in find_recordings(folder) if r.path.resolve() not in taken]
+    if labels is not None:
+        recordings = [
+            r._replace(label=own) for r, own in zip(recordings, look_up(recordings, labels), strict=True)
+        ]
     require(
         any(recording.label for recording in recordings),
-        "Put the recordings in subfolders, one for each concept: the subfolder's name is the label.",
+        "Put the recordings in subfolders, one for each concept, or list their labels in a table (--labels)."
+        if labels is None
+        else "The labels name none of the recordings. Each name must be a file's, with its suffix.",
     )
     if loose := [recording.name for recording in recordings if recording.label is None]:
-        warnings.warn(f"These are in no subfolder, so they have no label: {listing(loose)}.", stacklevel=3)
+        why = "are in no subfolder" if labels is None else "are not listed"
+        warnings.warn(f"These {why}, so they have no label: {listing(loose)}.", stacklevel=3)
     return [r for r in recordings if r.label] + [r._replace(label=BACKGROUND) for r in ignored]
 
 

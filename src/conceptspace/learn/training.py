@@ -29,13 +29,20 @@ class Training:
     weights: Floats
     #: The fold in which each row is held out, or -1 if its concept could not spare it.
     folds: Ints
+    #: How many examples each concept has in all, whatever part of them these rows are.
+    counts: Ints
 
     def __len__(self) -> int:
         return len(self.labels)
 
     def __getitem__(self, rows: Ints | Bools) -> "Training":
         return Training(
-            self.points[rows], self.labels[rows], self.names, self.weights[rows], self.folds[rows]
+            self.points[rows],
+            self.labels[rows],
+            self.names,
+            self.weights[rows],
+            self.folds[rows],
+            self.counts,
         )
 
     @property
@@ -155,6 +162,12 @@ def checked_weights(sample_weight: Any, n_rows: int) -> Floats:
     if not weights.any():
         raise InputError("Sample weights must contain at least one non-zero number.")
     return weights
+
+
+def example_counts(labels: Ints, weights: Floats, n_labels: int) -> Ints:
+    """Whole weights say how often each row occurred. With any others, each row is one example."""
+    repeats = (weights == weights.round()).all() and weights.sum() < 2**53
+    return np.bincount(labels, weights if repeats else None, n_labels).astype(np.int64)
 
 
 def concept_names(classes: np.ndarray) -> tuple[Label, ...]:

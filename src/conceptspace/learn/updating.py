@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from conceptspace._typing import Floats, Table
+from conceptspace._typing import Bools, Floats, Ints, Table
 from conceptspace.concepts import Concept
 from conceptspace.errors import InputError
-from conceptspace.learn.training import checked_weights, encode_labels
+from conceptspace.learn.training import checked_weights, encode_labels, example_counts
 from conceptspace.model import ConceptModel
 from conceptspace.space import Category, Circular, Fuzzy, Linear, Points
 from conceptspace.space.dimensions import UNSEEN
@@ -25,6 +25,8 @@ class Joined(NamedTuple):
     weights: Floats
     #: By concept, how many real examples those rows stand for.
     counts: dict[Any, int]
+    #: How many of the new rows were left out, because the model holds them already.
+    n_repeats: int
 
 
 def join_examples(
@@ -32,7 +34,10 @@ def join_examples(
 ) -> Joined:
     """Everything to learn from. A label joins the concept whose name it has, case and spaces aside."""
     if model.provenance.method != "concepts" or model.inputs.keys() - {"table"}:
-        raise InputError("Only a model that the default method learnt from a table can be updated.")
+        raise InputError(
+            "Only a model that the default method learnt from a table can be updated. "
+            "Learn this one again, from the earlier examples and the new ones together."
+        )
     if any(isinstance(dimension, Fuzzy) for dimension in model.space.dimensions):
         raise InputError("A model with a fuzzy-valued column cannot be updated. Learn it again instead.")
     new = model.space.encode(X)
@@ -40,17 +45,32 @@ def join_examples(
     if len(codes) != len(new):
         raise InputError(f"There are {len(new):,} rows but {len(codes):,} labels.")
     names = [*(_as_known(label, model) for label in classes.tolist()), None]
+    given = checked_weights(sample_weight, len(new))
+    fresh = ~_repeats(model, new, model.positions(names)[codes])
+    new, codes, given = new[fresh], codes[fresh], given[fresh]
     recalled = [_recall(concept, rng) for concept in model]
     values = np.vstack([*(rows for rows, _ in recalled), new.values])
     labels = [concept.name for concept, (rows, _) in zip(model, recalled, strict=True) for _ in rows]
-    weights = np.concatenate([*(weight for _, weight in recalled), checked_weights(sample_weight, len(new))])
+    weights = np.concatenate([*(weight for _, weight in recalled), given])
     counts: dict[Any, int] = {concept.name: concept.n_examples for concept in model}
+    labelled = (codes >= 0) & (given > 0)
     for name, count in zip(
-        names, np.bincount(codes[codes >= 0], minlength=len(classes)).tolist(), strict=False
+        names, example_counts(codes[labelled], given[labelled], len(classes)).tolist(), strict=False
     ):
         counts[name] = counts.get(name, 0) + count
     table = _as_table(Points(model.space, values, new.unseen))
-    return Joined(table, labels + [names[code] for code in codes], weights, counts)
+    return Joined(table, labels + [names[code] for code in codes], weights, counts, int((~fresh).sum()))
+
+
+def _repeats(model: ConceptModel, points: Points, concepts: Ints) -> Bools:
+    """The rows that their concept already stores. Where examples often coincide, a match proves nothing."""
+    repeats = np.zeros(len(points), bool)
+    for k, concept in enumerate(model):
+        masses, rows = concept.masses, np.flatnonzero(concepts == k)
+        if masses is not None and model.provenance.stored_rows and masses.n_parts >= 0.9 * concept.n_examples:
+            stored = {position.tobytes() for position in masses.positions}
+            repeats[rows] = [place.tobytes() in stored for place in points[rows].filled[:, masses.axes]]
+    return repeats
 
 
 def _as_known(label: Any, model: ConceptModel) -> Any:

@@ -7,7 +7,7 @@ from sklearn.base import clone
 
 from conceptspace._progress import report, stages_hidden
 from conceptspace._typing import Table
-from conceptspace.learn.training import assign_folds, encode_cells, encode_groups
+from conceptspace.learn.training import assign_folds, encode_cells, encode_groups, example_counts
 from conceptspace.model import ConceptModel
 from conceptspace.model.provenance import Confusion
 from conceptspace.space.columns import as_array, as_frame
@@ -17,8 +17,11 @@ _FOLDS = 5
 _ENOUGH_ROWS = 6_000
 
 
-def cross_validated(fitted: Any, X: Table, y: Any, groups: Any = None) -> ConceptModel:
-    """The fitted estimator's model, with the confusions of stratified cross-validation on its examples."""
+def cross_validated(fitted: Any, X: Table, y: Any, groups: Any = None, weights: Any = None) -> ConceptModel:
+    """The fitted estimator's model, with the confusions of stratified cross-validation on its examples.
+
+    Whole ``weights`` count as that many rows.
+    """
     model: ConceptModel = fitted.model_
     codes, classes = encode_cells(y)
     position = {name: k for k, name in enumerate(fitted.classes_.tolist())}
@@ -33,6 +36,7 @@ def cross_validated(fitted: Any, X: Table, y: Any, groups: Any = None) -> Concep
     def part(chosen: np.ndarray) -> Table:
         return as_array(X)[chosen] if frame is None else frame[chosen].to_native()
 
+    weights = None if weights is None else np.asarray(weights, float)
     checked: list[np.ndarray] = []
     answers: list[int] = []
     held_out_folds = np.unique(folds[folds >= 0])
@@ -40,15 +44,22 @@ def cross_validated(fitted: Any, X: Table, y: Any, groups: Any = None) -> Concep
         report(f"Checking on held-out rows, part {len(checked) + 1}")
         check = rows[folds == fold]
         learn = np.setdiff1d(np.arange(len(truth)), check)  # Some learners use unlabelled rows too.
+        beside = {"groups": members, "sample_weight": weights}
+        given = {name: column[learn] for name, column in beside.items() if column is not None}
         with stages_hidden():
-            trial = clone(fitted).fit(
-                part(learn), labels[learn], groups=None if members is None else members[learn]
-            )
-        checked.append(truth[check])
+            trial = clone(fitted).fit(part(learn), labels[learn], **given)
+        checked.append(check)
         answers += [position[name] for name in trial.predict(part(check)).tolist()]
         if len(answers) >= _ENOUGH_ROWS:
             break
-    held_out = Confusion.of(np.concatenate(checked), np.array(answers), len(model)) if answers else None
+    held_out = None
+    if answers:
+        rows = np.concatenate(checked)
+        cells = truth[rows] * len(model) + answers
+        counts = example_counts(
+            cells, np.ones(len(rows)) if weights is None else weights[rows], len(model) ** 2
+        )
+        held_out = Confusion(counts.reshape(len(model), -1))
     how = f"{len(held_out_folds)}-fold cross-validation" + " by group" * (groups is not None)
     if len(checked) < len(held_out_folds):
         how = f"{len(checked)} of the folds of a {how}"

@@ -124,7 +124,10 @@ class Scope:
         name = self._space.names[at]
         if at in self._variables:
             return self._variables[at]
-        require(self._sample is not None, f"{name!r} has no words. Compare it with a number instead.")
+        require(
+            self._sample is not None,
+            f"{name!r} has no words. Compare it with a number, or give it terms of your own.",
+        )
         return LinguisticVariable.from_quantiles(name, self._points.values[:, at])
 
     @cached_property

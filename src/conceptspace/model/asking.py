@@ -1,7 +1,7 @@
 """Putting a formula to a model: about rows, or about the concepts themselves."""
 
 import functools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from conceptspace.concepts import Concept
@@ -10,15 +10,16 @@ from conceptspace.concepts.conversion import Conversion
 from conceptspace.errors import InputError
 from conceptspace.fuzzy import LinguisticVariable
 from conceptspace.logic import Formula, Scope, as_formula
-from conceptspace.logic.formula import And, Bound, Implies, Is, Name, Or
+from conceptspace.logic.formula import And, Bound, Comparison, Implies, Is, Name, Or
 from conceptspace.model.model import ConceptModel
+from conceptspace.space.text import fold
 
 _PLAIN_TERMS = ("low", "medium", "high")
 
 
 def resolve(model: ConceptModel, formula: Any) -> Formula:
     """Bind a formula, or its text, to the model's concepts and columns. Terms are those of its sentences."""
-    formula = as_formula(formula)
+    formula = _with_columns(as_formula(formula), model)
     columns = {model.space.index(atom.column) for atom in formula.atoms if isinstance(atom, Is)}
     variables = []
     for at in columns:
@@ -28,6 +29,16 @@ def resolve(model: ConceptModel, formula: Any) -> Formula:
             terms = dict(zip(own.words, own.sets, strict=True))
             variables.append(LinguisticVariable(model.space.names[at], plain | terms))
     return Scope(model.space, model.concepts, variables).resolve(formula)
+
+
+def _with_columns(formula: Formula, model: ConceptModel) -> Formula:
+    """The formula with the columns' own names in place of those that sentences use."""
+    if not isinstance(formula, Is | Comparison):
+        return formula.with_parts(*(_with_columns(part, model) for part in formula.parts))
+    names = model.space.names
+    columns = {fold(model.words.name(name)): name for name in names} | {fold(name): name for name in names}
+    exact = formula.column in names
+    return formula if exact else replace(formula, column=columns.get(fold(formula.column), formula.column))
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,8 @@ class Votes(NamedTuple):
     winners: Ints
     #: The mean of the rows' probabilities, weighted by loudness: (stretches, concepts).
     shares: Floats
+    #: The share of the loudness whose own choice is the winner.
+    backing: Floats
 
 
 def audio_settings(model: ConceptModel, channel: int | None = None) -> AudioSettings:
@@ -102,7 +104,8 @@ def vote(model: ConceptModel, stretches: Sequence[Heard], places: Sequence[Place
         float(stretch.mark("centre")[at]) if stretch.settings.measure == "qualities" else None
         for stretch, at in zip(stretches, speakers - starts, strict=True)
     ]
-    return Votes(rows[speakers], times, winners, shares)
+    backing = np.bincount(owner[backers], loudness[backers, 0]) / np.bincount(owner, loudness[:, 0])
+    return Votes(rows[speakers], times, winners, shares, backing)
 
 
 def judge(model: ConceptModel, stretches: Sequence[Heard], places: Sequence[Place | None]) -> pl.DataFrame:
@@ -112,7 +115,7 @@ def judge(model: ConceptModel, stretches: Sequence[Heard], places: Sequence[Plac
     """
     if not stretches:
         return pl.DataFrame(schema=_COLUMNS)
-    speakers, times, winners, shares = vote(model, stretches, places)
+    speakers, times, winners, shares, backing = vote(model, stretches, places)
     table = results_table(model, pl.Series("at", times, pl.Float64).round(3), model.explain(speakers, 1))
     rows, names = np.arange(len(winners)), pl.Series([str(concept.name) for concept in model])
     won, status, reason = shares[rows, winners], pl.col("status"), pl.col("reason")
@@ -122,12 +125,12 @@ def judge(model: ConceptModel, stretches: Sequence[Heard], places: Sequence[Plac
     )
     if len(model) > 1:
         shares[rows, winners] = -1
-        close = pl.lit(pl.Series(shares.max(axis=1) >= model.decision.closeness * won))
+        close = pl.lit(pl.Series((shares.max(axis=1) >= model.decision.closeness * won) | (backing < 0.5)))
         split, rivals = close & status.is_in(["typical", "unusual"]), names.gather(shares.argmax(axis=1))
         remark = " Other parts are like " + rivals.replace(model.words.concepts) + "."
         table = table.with_columns(
             status=pl.when(split).then(pl.lit("ambiguous")).otherwise(status),
-            reason=pl.when(split).then(reason + remark).otherwise(reason),
+            reason=pl.when(split).then("Its parts disagree. " + reason + remark).otherwise(reason),
             runner_up=pl.when(status == "ambiguous").then("runner_up").otherwise(rivals),
         )
     return table.select(*_COLUMNS)

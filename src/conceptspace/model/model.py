@@ -1,6 +1,7 @@
 """A space, its concepts, and the rule that decides among them."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import Any, TypeVar
@@ -15,6 +16,7 @@ from conceptspace._record import Record
 from conceptspace._typing import Floats, Ints, Table
 from conceptspace.concepts import Concept, Label
 from conceptspace.language.explanation import Explanations, Findings
+from conceptspace.language.grammar import counted
 from conceptspace.language.guide import Guide
 from conceptspace.language.headers import read_header
 from conceptspace.language.phrases import Phrases
@@ -65,7 +67,7 @@ class ConceptModel(Record, frozen=True):
             require_array(self.provenance.held_out.counts, (count, count), "held-out counts", "i")
 
     def __repr__(self) -> str:
-        return f"<ConceptModel of {len(self)} concepts in {len(self.space)} dimensions>"
+        return f"<ConceptModel of {counted(len(self), 'concept')} in {counted(len(self.space), 'dimension')}>"
 
     def _repr_html_(self) -> str:
         from conceptspace.report.notebook import model_html
@@ -164,6 +166,12 @@ class ConceptModel(Record, frozen=True):
         vocabulary = Vocabulary.of(fields, self.space)
         labels = {text: str(c.name) for c in self.concepts for text in (cell_text(c.name), str(c.name))}
         named = {labels[find_name(key, labels, "concept")]: name for key, name in vocabulary.concepts.items()}
+        called = Counter(named.get(str(concept.name), str(concept.name)) for concept in self.concepts)
+        for name, count in called.items():
+            require(
+                count == 1,
+                f"Two concepts would be called {name!r}. To merge them, relabel and learn again.",
+            )
         return self.replace(words=vocabulary.replace(concepts=named))
 
     @cached_property

@@ -33,6 +33,13 @@ class Confusion(Record, frozen=True):
         return float(self.counts.trace() / max(self.counts.sum(), 1))
 
     @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval for the accuracy."""
+        right, total, z = self.counts.trace(), max(self.counts.sum(), 1), 1.96
+        middle, reach = right + z**2 / 2, z * np.sqrt(right * (1 - right / total) + z**2 / 4)
+        return float(max(middle - reach, 0) / (total + z**2)), float((middle + reach) / (total + z**2))
+
+    @property
     def baseline(self) -> float:
         """The accuracy of always naming the commonest concept."""
         return float(self.sizes.max() / max(self.counts.sum(), 1))

@@ -4,6 +4,7 @@ import polars as pl
 
 from conceptspace.language.explanation import Explanations
 from conceptspace.model.model import ConceptModel
+from conceptspace.tables.writing import beside
 
 
 def results_table(model: ConceptModel, ids: pl.Series, explanations: Explanations) -> pl.DataFrame:
@@ -28,5 +29,4 @@ def results_table(model: ConceptModel, ids: pl.Series, explanations: Explanation
         names("runner_up"),
         pl.Series("reason", explanations.sentences, pl.String),
     ]
-    taken = ids.name in {column.name for column in columns}
-    return pl.DataFrame([ids.alias(f"input_{ids.name}") if taken else ids, *columns])
+    return beside(ids.to_frame(), pl.DataFrame(columns))

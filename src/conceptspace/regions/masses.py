@@ -14,6 +14,8 @@ from conceptspace.regions.base import Region, Scorer
 from conceptspace.space import Points, Space
 
 _MOST_ANCHORS = 1_024
+#: A mass under this share of a typical example's is a stray answer in a table of counts.
+_STRAY = 0.02
 
 
 class Masses(Region, tag="masses", frozen=True):
@@ -43,10 +45,14 @@ class Masses(Region, tag="masses", frozen=True):
     def n_parts(self) -> int:
         return len(self.masses)
 
-    @property
+    @cached_property
     def anchors(self) -> Floats:
-        """Enough of the positions to show how far the concept reaches."""
-        return self.positions[:: -(-len(self.positions) // _MOST_ANCHORS)]
+        """Positions that show how far the concept reaches, drawn evenly by mass and each at most twice."""
+        masses = self.masses * (self.masses >= _STRAY * np.average(self.masses, weights=self.masses))
+        below = np.cumsum(masses, dtype=float)
+        count = min(round(below[-1] / masses[masses > 0].min()), _MOST_ANCHORS)
+        drawn = np.searchsorted(below, (np.arange(count) + 0.5) / count * below[-1])
+        return np.repeat(self.positions, np.bincount(drawn, minlength=len(below)).clip(max=2), axis=0)
 
     def batch_key(self) -> object:
         return self.axes.tobytes(), self.weights.tobytes(), self.exponent

@@ -138,7 +138,7 @@ def as_array(table: Table) -> np.ndarray:
     if array.ndim != 2:
         raise InputError(
             f"Expected a table with a row for each case, all of one length, but got {array.ndim} "
-            "dimension(s). Reshape your data: one case is [[a, b, c]]."
+            "dimension(s). Reshape your data: one case is [[a, b, c]], and one column is [[a], [b], [c]]."
         )
     return array
 

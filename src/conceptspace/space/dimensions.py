@@ -31,6 +31,8 @@ class Linear(Record, tag="linear", frozen=True):
     slope: float
     #: ``whole`` if every value was an integer. The values of a ``date`` are days since 1970.
     form: Literal["real", "whole", "date"] = "real"
+    #: For a date or a year, the last one in learning. Time goes on, so a later one is placed there too.
+    latest: float | None = None
 
     def __post_init__(self) -> None:
         require_array(self.knots, (None,), "knots")
@@ -38,6 +40,9 @@ class Linear(Record, tag="linear", frozen=True):
         rising = (self.knots[1:] > self.knots[:-1]).all() and (np.diff(self.heights) > 0).all()
         require(len(self.knots) and rising, "A dimension's knots must rise.")
         require_positive(self.slope, "slope")
+        require(
+            self.latest is None or abs(self.latest) < 1e150, "A dimension's latest value is out of range."
+        )
 
     @classmethod
     def plain(cls, name: str, origin: float = 0.0, unit: float = 1.0) -> "Linear":

@@ -1,5 +1,6 @@
 """Learning a space from a table: each column's kind and scale, and how to fill its blanks."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from typing import Literal, TypeAlias
@@ -21,6 +22,7 @@ Scaling: TypeAlias = Literal["robust", "standard", "range", "none"]
 MAX_CATEGORY_AXES = 64
 _MAX_LINKED_AXES = 256
 _SAMPLE_ROWS = 20_000
+_YEAR = re.compile(r"(?i)year|(?<![a-z])yr(?![a-z])")
 _OUTPOSTS = np.outer([-1, 1], 4.0 ** np.arange(1, 12)).ravel()
 _SHARES = np.unique(np.r_[np.linspace(0, 1, 25), 0.005, 0.02, 0.98, 0.995])
 
@@ -116,11 +118,10 @@ def _dimension(column: Column, rows: slice | Bools, scaling: Scaling) -> Dimensi
     if np.abs(numbers).max() > 1e150:
         raise InputError(f"{column.name!r} holds numbers beyond 1e150. If they stand for blanks, blank them.")
     whole = (numbers == np.round(numbers)).all()
-    return Linear(
-        column.name,
-        *_scale(numbers, scaling),
-        "date" if column.kind == "date" else "whole" if whole else "real",
-    )
+    form: Literal["real", "whole", "date"] = "date" if column.kind == "date" else "whole" if whole else "real"
+    is_year = whole and bool(_YEAR.search(column.name)) and 1500 <= numbers.min() <= numbers.max() <= 2200
+    latest = float(numbers.max()) if form == "date" or is_year else None
+    return Linear(column.name, *_scale(numbers, scaling), form, latest)
 
 
 def _scale(numbers: Floats, scaling: Scaling) -> tuple[Floats, Floats, float]:

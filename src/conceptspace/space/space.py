@@ -112,6 +112,12 @@ class Space(Record, frozen=True):
     def n_axes(self) -> int:
         return len(self.owners)
 
+    @cached_property
+    def latest(self) -> Floats | None:
+        """Each dimension's ``latest`` value, or infinity. None if no dimension is a date or a year."""
+        own = [getattr(dimension, "latest", None) for dimension in self.dimensions]
+        return None if set(own) <= {None} else np.array([np.inf if end is None else end for end in own])
+
     def by_dimension(self, amounts: Floats, axes: Ints | None = None) -> Floats:
         """Add up amounts (rows, axes) into (rows, dimensions). ``axes`` defaults to all of them."""
         owners = self.owners if axes is None else self.owners[axes]
@@ -162,7 +168,7 @@ class Space(Record, frozen=True):
 
     def place(self, values: Floats, fuzzy: Mapping[int, FuzzyNumber]) -> Floats:
         """Coordinates (rows, axes) of values. Blanks and unseen categories are NaN."""
-        values = kernel_array(values)
+        values = kernel_array(values if self.latest is None else np.minimum(values, self.latest))
         coordinates = np.empty((len(values), self.n_axes))
         if self._linear:
             place_linear(values, *self._linear, coordinates)  # type: ignore[call-arg]
@@ -290,6 +296,13 @@ class Points:
         rows = np.isnan(self.values[:, 0])
         rows[rows] = np.isnan(self.values[rows]).all(axis=1)
         return rows
+
+    def timeless(self) -> "Points":
+        """The points without any date after the last in learning, since being later is nothing odd."""
+        latest = self.space.latest
+        if latest is None or not (later := self.values > latest).any():
+            return self
+        return Points(self.space, np.where(later, np.nan, self.values), self.unseen, self.fuzzy)
 
     @staticmethod
     def joined(parts: Sequence["Points"]) -> "Points":

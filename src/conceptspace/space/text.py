@@ -2,7 +2,7 @@
 
 import difflib
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from conceptspace._typing import Ints
 from conceptspace.errors import InputError
@@ -21,11 +21,15 @@ def find_name(wanted: str, names: Iterable[str], what: str = "column") -> str:
     alike = [name for name in names if fold(name) == fold(wanted)]
     if len(alike) == 1:
         return alike[0]
-    if nearest := alike or difflib.get_close_matches(wanted, names, n=1):
-        hint = f"Did you mean {' or '.join(map(repr, nearest))}?"
-    else:
-        hint = f"There are: {', '.join(map(repr, names[:12]))}{', …' if len(names) > 12 else '.'}"
-    raise InputError(f"There is no {what} {wanted!r}. {hint}")
+    raise InputError(f"There is no {what} {wanted!r}. {hint(wanted, names, names)}")
+
+
+def hint(wanted: str, candidates: Sequence[str], names: Sequence[str]) -> str:
+    """The candidates that may have been meant, or else all the names."""
+    alike = [name for name in candidates if fold(name) == fold(wanted)]
+    if nearest := alike or difflib.get_close_matches(wanted, candidates, n=1):
+        return f"Did you mean {' or '.join(map(repr, nearest))}?"
+    return f"There are: {', '.join(map(repr, names[:12]))}{', …' if len(names) > 12 else '.'}"
 
 
 def names_its_rows(counts: Ints) -> bool:

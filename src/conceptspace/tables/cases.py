@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import polars as pl
@@ -10,10 +10,11 @@ import polars as pl
 from conceptspace.errors import InputError
 from conceptspace.tables.cells import CellReader, Column
 from conceptspace.tables.labels import tidy_labels
+from conceptspace.tables.matching import match_columns, renamed
 from conceptspace.tables.options import Conventions, Kind, ReadOptions
 from conceptspace.tables.report import stray_note
 from conceptspace.tables.rows import NO_ROWS, ends_with_total, row_ids, without_empty_rows, without_padding
-from conceptspace.tables.source import match_columns, open_table, plain_errors
+from conceptspace.tables.source import open_table, plain_errors
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,8 @@ def read_cases(
     wanted = [*kinds, *(name for name in (id_column, label) if name is not None)]
     with plain_errors(Path(path)):
         grid = open_table(Path(path), options, wanted, notes)
-        found = match_columns(kinds, grid.header)
+        advice = f"{grid.header.advice} If a column was not measured, add it with empty cells."
+        found = match_columns(kinds, replace(grid.header, advice=advice.strip()))
         for name in wanted[len(kinds) :]:
             found |= match_columns([name], grid.header)
         grid.header.check_distinct(set(found.values()))
@@ -66,7 +68,7 @@ def read_cases(
             ids = row_ids(batch, None if id_column is None else found[id_column], rows)
             if ends_with_total(batch):
                 notes.append(f"Row {rows + batch.height} seems to sum up the others, but was read as a case.")
-            cells = pl.DataFrame({name: batch[column] for name, column in found.items()})
+            cells = renamed(batch, found)
             reader.start(cells)
             features = []
             for name, kind in kinds.items():

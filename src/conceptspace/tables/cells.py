@@ -199,3 +199,13 @@ class CellReader:
             "as in learning (--date-order changes that)."
         )
         return order
+
+
+def read_weights(cells: pl.Series, reader: CellReader) -> pl.Series:
+    """A column that says how much each row counts."""
+    weights = reader.read(cells, "number").values
+    if (bad := (weights < 0).fill_null(True).arg_true()).len():
+        raise InputError(
+            f"The weight {cells.name!r} must be a number from 0, but is not in row {bad[0] + 1}."
+        )
+    return weights

@@ -11,14 +11,24 @@ import polars as pl
 from conceptspace.errors import InputError
 from conceptspace.space.limits import check_categories
 from conceptspace.tables import screening, words
-from conceptspace.tables.cells import CellReader, Column
+from conceptspace.tables.cells import CellReader, Column, read_weights
 from conceptspace.tables.kinds import choose_kind, literal_blanks
 from conceptspace.tables.labels import check_labels, tidy_labels
 from conceptspace.tables.layout import Grid, Header
+from conceptspace.tables.matching import match_columns
 from conceptspace.tables.options import Conventions, Kind, ReadOptions
-from conceptspace.tables.report import ColumnReport, Role, listing, lookalike_notes, report_column, stray_note
+from conceptspace.tables.report import (
+    ColumnReport,
+    Role,
+    listing,
+    lookalike_notes,
+    misspelling_notes,
+    report_column,
+    stray_note,
+    wild_value_notes,
+)
 from conceptspace.tables.rows import row_ids, rows_to_learn
-from conceptspace.tables.source import match_columns, open_table, plain_errors
+from conceptspace.tables.source import open_table, plain_errors
 
 
 @dataclass(frozen=True)
@@ -29,6 +39,7 @@ class Examples:
     #: Int64 or text; null for a row without a label.
     labels: pl.Series | None
     groups: pl.Series | None
+    weights: pl.Series | None
     #: The id column as text, or ``row`` counting from 1.
     ids: pl.Series
     columns: tuple[ColumnReport, ...]
@@ -42,6 +53,11 @@ class Examples:
         return {column.name: column.kind for column in self.columns if column.role == "used"}
 
 
+def with_categories(features: pl.DataFrame) -> pl.DataFrame:
+    """The table for a learner: a category must stay one, even if its text looks like numbers."""
+    return features.cast({pl.String: pl.Categorical})
+
+
 def read_examples(
     path: str | os.PathLike[str] | Grid,
     *,
@@ -49,6 +65,7 @@ def read_examples(
     id_column: str | None = None,
     ignore: Iterable[str] = (),
     group: str | None = None,
+    weight: str | None = None,
     keep: Iterable[str] = (),
     options: ReadOptions = ReadOptions(),  # noqa: B008
     screen: bool = True,
@@ -60,7 +77,7 @@ def read_examples(
     """
     notes: list[str] = []
     ignore, keep = list(ignore), list(keep)
-    named = [name for name in (label, id_column, group) if name is not None]
+    named = [name for name in (label, id_column, group, weight) if name is not None]
     with nullcontext() if isinstance(path, Grid) else plain_errors(Path(path)):
         grid = path if isinstance(path, Grid) else open_table(Path(path), options, named, notes)
 
@@ -70,12 +87,15 @@ def read_examples(
         asked: dict[Role, list[str]] = {
             "ignored": found(ignore),
             "group": found([group]),
+            "weight": found([weight]),
             "id": found([id_column]),
             "label": found([label]),
         }
         roles = {name: role for role, names in asked.items() for name in names}
-        if any(name in asked[role] for name in asked["label"] for role in ("ignored", "group", "id")):
-            raise InputError(f"The label {label!r} cannot also be ignored, the id or the group.")
+        if any(
+            name in asked[role] for name in asked["label"] for role in ("ignored", "group", "weight", "id")
+        ):
+            raise InputError(f"The label {label!r} cannot also be ignored, the id, the group or the weight.")
         grid.header.check_distinct({name for name in grid.header.repeated if roles.get(name) != "ignored"})
         declared: dict[str, Kind] = dict.fromkeys(found(options.category), "category")
         declared |= dict.fromkeys(found(options.number), "number")
@@ -89,6 +109,7 @@ def read_examples(
         labels = tidy_labels(columns[name].values, notes)
         check_labels(labels, declared.get(name) == "category")
         columns[name] = Column("category", labels.cast(pl.String))
+        notes += misspelling_notes(columns[name].values)
         if unlabelled := labels.null_count():
             notes.append("1 row has no label." if unlabelled == 1 else f"{unlabelled:,} rows have no label.")
 
@@ -97,6 +118,8 @@ def read_examples(
     if not screen:
         notes.extend(stray_note(column) for column in candidates.values() if column.strays)
     used = [name for name in candidates if name not in reasons]
+    features = pl.DataFrame([columns[name].values for name in used])
+    notes += wild_value_notes(features) if screen else []
     reports = tuple(
         report_column(
             column, roles.get(name, "left out" if name in reasons else "used"), reasons.get(name, "")
@@ -105,9 +128,10 @@ def read_examples(
         if name not in grid.header.unnamed or column.values.count()
     )
     return Examples(
-        features=pl.DataFrame([columns[name].values for name in used]),
+        features=features,
         labels=labels,
         groups=words.merge_spellings(reader.text(frame[asked["group"][0]]))[0] if group is not None else None,
+        weights=None if weight is None else read_weights(frame[asked["weight"][0]], reader),
         ids=row_ids(frame, asked["id"][0] if id_column is not None else None),
         columns=reports,
         notes=tuple(dict.fromkeys(notes)),

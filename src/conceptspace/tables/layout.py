@@ -27,6 +27,8 @@ class Header:
     unnamed: frozenset[str]
     #: The names that the file gives to more than one column, by each of those columns.
     repeated: dict[str, str]
+    #: What to add to the error if a column is not found.
+    advice: str = ""
 
     @classmethod
     def of(cls, cells: Sequence[str]) -> "Header":

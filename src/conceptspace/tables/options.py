@@ -25,8 +25,8 @@ class ReadOptions:
     decimal: str | None = None
     #: A codec name, such as ``cp1250``.
     encoding: str | None = None
-    #: A sheet's name, or its number from 1.
-    sheet: str | None = None
+    #: A sheet's name, its number from 1, several of those, or ``all`` for every sheet with the same columns.
+    sheet: str | tuple[str, ...] | None = None
     #: The row of column names, from 1; 0 when there is none.
     header_row: int | None = None
     #: ``dmy`` or ``mdy``: decides dates such as 01/02/2024.

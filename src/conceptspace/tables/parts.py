@@ -12,12 +12,13 @@ import numpy as np
 import polars as pl
 
 from conceptspace.errors import InputError
-from conceptspace.tables.cells import CellReader
+from conceptspace.tables.cells import CellReader, read_weights
 from conceptspace.tables.layout import Grid
+from conceptspace.tables.matching import match_columns, renamed, stacked
 from conceptspace.tables.options import Conventions, Kind, ReadOptions
 from conceptspace.tables.report import stray_note
 from conceptspace.tables.rows import NO_ROWS, row_ids, rows_to_learn
-from conceptspace.tables.source import match_columns, open_table, plain_errors
+from conceptspace.tables.source import open_table, plain_errors
 from conceptspace.tables.words import as_text
 
 #: ``.part`` is what Dask calls the files of a folder of CSV.
@@ -113,14 +114,9 @@ def joined(glimpses: Sequence[tuple[Part, Grid]]) -> Grid:
     for part, grid in glimpses:
         with reading(part):
             (frame,), found = grid.batches, match_columns(header.names, grid.header)
-            frames.append(pl.DataFrame({name: frame[column] for name, column in found.items()}))
-    columns = [_one_column([frame[name] for frame in frames]) for name in header.names]
+            frames.append(renamed(frame, found))
     separator = next((grid.separator for _, grid in glimpses if grid.separator), "")
-    return Grid(header, iter([pl.DataFrame(columns)]), separator)
-
-
-def _one_column(pieces: list[pl.Series]) -> pl.Series:
-    return pl.concat(pieces if len({piece.dtype for piece in pieces}) == 1 else map(as_text, pieces))
+    return Grid(header, iter([stacked(frames)]), separator)
 
 
 class PartRows(NamedTuple):
@@ -130,6 +126,7 @@ class PartRows(NamedTuple):
     features: pl.DataFrame
     labels: pl.Series | None
     groups: pl.Series | None
+    weights: pl.Series | None
     notes: list[str]
 
 
@@ -143,16 +140,17 @@ class PartReader:
     label: str | None = None
     id_column: str | None = None
     group: str | None = None
+    weight: str | None = None
 
     def read(self, part: Part) -> PartRows | None:
         """None for a part without rows."""
         notes: list[str] = []
-        roles = [name for name in (self.label, self.id_column, self.group) if name is not None]
+        roles = [name for name in (self.label, self.id_column, self.group, self.weight) if name is not None]
         with reading(part):
             grid = open_table(part.path, self.options, [*self.kinds, *roles], notes)
             found = match_columns([*self.kinds, *roles], grid.header)
             frame = rows_to_learn(grid, notes)
-            cells = pl.DataFrame({name: frame[column] for name, column in found.items()})
+            cells = renamed(frame, found)
             reader = CellReader(self.options, self.conventions, grid.separator, notes)
             reader.start(cells)
 
@@ -168,6 +166,7 @@ class PartReader:
                 pl.DataFrame([values(name, kind) for name, kind in self.kinds.items()]),
                 None if self.label is None else values(self.label, "category"),
                 None if self.group is None else reader.text(cells[self.group]),
+                None if self.weight is None else read_weights(cells[self.weight], reader),
                 notes,
             )
         return None

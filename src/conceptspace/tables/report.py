@@ -1,9 +1,12 @@
 """Telling the user how each column was read."""
 
+import difflib
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+import numpy as np
 import polars as pl
 
 from conceptspace.space.limits import MAX_CATEGORIES
@@ -11,9 +14,10 @@ from conceptspace.space.text import fold
 from conceptspace.tables.cells import Column
 from conceptspace.tables.options import Kind
 
-Role: TypeAlias = Literal["used", "label", "id", "group", "ignored", "left out"]
+Role: TypeAlias = Literal["used", "label", "id", "group", "weight", "ignored", "left out"]
 
 _SHOWN = 5
+_LEAST_TO_JUDGE = 20
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,41 @@ def lookalike_notes(categories: pl.Series) -> list[str]:
     return (
         [f"In {categories.name!r}, these look alike but are kept apart: {listing(pairs)}."] if pairs else []
     )
+
+
+def misspelling_notes(labels: pl.Series) -> list[str]:
+    """Point out a label of one or two rows that is spelt almost as a common one is."""
+    counts = dict(labels.drop_nulls().rename("label").value_counts().sort("label").iter_rows())
+    common, pairs = [label for label, count in counts.items() if count >= 5], []
+    for label in [label for label, count in counts.items() if count <= 2][:200]:
+        # Labels such as "plot 11" and "plot 12" are meant to be alike.
+        twins = [twin for twin in common if re.findall(r"\d", twin) == re.findall(r"\d", label)]
+        for twin in difflib.get_close_matches(label, twins, 1, 0.85):
+            if fold(twin).rstrip(".,;") != fold(label).rstrip(".,;"):
+                pairs.append(f"{_shorten(label)!r} for {_shorten(twin)!r}")
+    return [f"These labels may be misspelt, but are kept apart: {listing(pairs)}."] if pairs else []
+
+
+def wild_value_notes(features: pl.DataFrame) -> list[str]:
+    """Point out a lone number that lies far beyond the others of its column, as a slipped point does."""
+    numbers = features.select(pl.col(pl.Float64))
+    if numbers.height < _LEAST_TO_JUDGE or not numbers.width:
+        return []
+    values, found = numbers.to_numpy(), []
+    lows, highs = np.fmin.reduce(values), np.fmax.reduce(values)
+    sample = values[:: len(values) // 200 + 1]
+    # Most columns can be cleared by a sample, without their second least and greatest.
+    with np.errstate(invalid="ignore", over="ignore"):
+        middle = ((sample > lows + (highs - lows) / 10) & (sample < highs - (highs - lows) / 10)).any(axis=0)
+    for at in np.flatnonzero(~middle).tolist():
+        ordered = np.sort(values[~np.isnan(values[:, at]), at]).tolist()
+        for wild, rest in ((ordered[-1], ordered[:-1]), (ordered[0], ordered[1:])) if ordered else ():
+            varied = len(set(rest[:: len(rest) // 200 + 1])) >= _LEAST_TO_JUDGE / 2
+            if varied and max(wild - rest[-1], rest[0] - wild) > 10 * (rest[-1] - rest[0]):
+                found.append(
+                    f"{wild:g} in {numbers.columns[at]!r} (the rest are {rest[0]:g} to {rest[-1]:g})"
+                )
+    return [f"These were used, but may be typing errors: {listing(found)}."] if found else []
 
 
 def listing(items: Sequence[str]) -> str:

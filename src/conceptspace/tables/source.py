@@ -1,14 +1,12 @@
-"""Opening a table of any format, and finding its columns by name."""
+"""Opening a table of any format."""
 
-import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import polars as pl
 
 from conceptspace.errors import InputError
-from conceptspace.space.text import find_name, fold
 from conceptspace.tables.delimited import open_delimited
 from conceptspace.tables.layout import Grid, Header
 from conceptspace.tables.options import ReadOptions
@@ -55,37 +53,3 @@ def plain_errors(path: Path) -> Iterator[None]:
     except (OSError, pl.exceptions.PolarsError) as error:
         cause = getattr(error, "strerror", None) or str(error).partition("\n")[0]
         raise InputError(f"Cannot read {path}: {cause}.") from error
-
-
-def match_columns(wanted: Iterable[str], header: Header) -> dict[str, str]:
-    """Map each wanted name to the file's column, allowing for case, spaces, underscores and brackets."""
-    wanted = list(wanted)
-    exact = set(wanted).intersection(header.names)
-    others = [name for name in header.names if name not in exact]
-    by_key: dict[str, list[str]] = {}
-    for name in others:
-        by_key.setdefault(_key(name), []).append(name)
-    found, missing = {}, []
-    for name in dict.fromkeys(wanted):
-        alike = [name] if name in exact else by_key.pop(_key(name), [])
-        if len(alike) == 1:
-            found[name] = alike[0]
-        else:
-            missing.append(name)
-    if missing:
-        unclaimed = set(others).difference(found.values())
-        try:
-            find_name(missing[0], [name for name in others if name in unclaimed] or header.names)
-            message = f"More than one column could be {missing[0]!r}."
-        except InputError as error:
-            message = str(error)
-        if missing[1:]:
-            message += f" Also missing: {', '.join(map(repr, missing[1:9]))}{', …' if missing[9:] else '.'}"
-        if len(header.names) == 1 and re.search(r"[\s,;:|]", header.names[0]):
-            message += " The file was read as one column; --separator says what divides it."
-        raise InputError(message)
-    return found
-
-
-def _key(name: str) -> str:
-    return re.sub(r"[\s_()\[\]]|(?<=\w)[-.](?=[^\W\d])", "", fold(name))

@@ -30,6 +30,11 @@ def printable(text: str) -> str:
     return re.sub(f"[{_UNSAFE}\ud800-\udfff]", lambda found: ascii(found[0])[1:-1], line)
 
 
+def beside(given: pl.DataFrame, results: pl.DataFrame) -> pl.DataFrame:
+    """The user's columns, then ours. One of theirs that has the name of one of ours gains ``input_``."""
+    return given.rename(lambda name: f"input_{name}" if name in results.columns else name).hstack(results)
+
+
 def check_format(path: Path) -> None:
     """Refuse a suffix that ``write_table`` does not know, before any long job starts."""
     if path.suffix.lower() not in _WRITERS:
@@ -121,6 +126,9 @@ def _write_excel(batches: Iterable[pl.DataFrame], path: Path) -> None:
                 for batch in batches:
                     if row == 0:
                         sheet.write_row(0, 0, batch.columns, book.add_format({"bold": True}))
+                        for at, column in enumerate(batch.head(200)):
+                            longest = max(len(str(cell)) for cell in (column.name, *column))
+                            sheet.set_column(at, at, min(longest + 2, 120))
                         row = 1
                     _check_fits_excel(batch, row)
                     for cells in batch.fill_nan(None).iter_rows():

@@ -1,6 +1,6 @@
 """Rows that arrive in batches: their labels, and a bounded memory of them for calibration."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -31,33 +31,21 @@ def read_batch(points: Points, y: Any, classes: np.ndarray) -> tuple[Points, Int
     return points[measured], recoded[codes[measured]], merged, np.r_[places[: len(classes)], UNLABELLED]
 
 
-@dataclass(frozen=True)
-class Memory:
-    """A sample of all the examples so far, and how many there were of each class."""
-
-    sample: Training
-    totals: Ints
-
-    @classmethod
-    def of(cls, training: Training, rng: np.random.Generator) -> "Memory":
-        return cls(_sampled(training, rng), np.bincount(training.labels))
-
-    def extended(
-        self, points: Points, labels: Ints, classes: np.ndarray, moved: Ints, rng: np.random.Generator
-    ) -> "Memory":
-        """With a further batch. ``moved`` gives each earlier class's place in ``classes``."""
-        totals = np.bincount(labels, minlength=len(classes))
-        totals[moved[:-1]] += self.totals
-        old = self.sample
-        weights = np.r_[old.weights * self.totals.sum() / len(old), np.ones(len(labels))]
-        labels = np.r_[moved[old.labels], labels]
-        names = concept_names(classes)
-        both = Training(Points.joined([old.points, points]), labels, names, weights / weights.mean(), labels)
-        sample = _sampled(both, rng)
-        return Memory(replace(sample, folds=assign_folds(sample.labels, None, rng)), totals)
+def extended(
+    old: Training, points: Points, labels: Ints, classes: np.ndarray, moved: Ints, rng: np.random.Generator
+) -> Training:
+    """What is remembered after a further batch. ``moved`` gives each earlier class's place in ``classes``."""
+    counts = np.bincount(labels, minlength=len(classes))
+    counts[moved[:-1]] += old.counts
+    weights = np.r_[old.weights * old.counts.sum() / len(old), np.ones(len(labels))]
+    labels, both = np.r_[moved[old.labels], labels], Points.joined([old.points, points])
+    sample = remembered(
+        Training(both, labels, concept_names(classes), weights / weights.mean(), labels, counts), rng
+    )
+    return replace(sample, folds=assign_folds(sample.labels, None, rng))
 
 
-def _sampled(training: Training, rng: np.random.Generator) -> Training:
+def remembered(training: Training, rng: np.random.Generator) -> Training:
     """Rows are drawn by weight, so that the latest batch does not crowd out a long past."""
     if len(training) <= _REMEMBERED_ROWS:
         return training

@@ -72,9 +72,8 @@ class Targets:
         members = np.arange(self.n_table_rows) if groups is None else encode_groups(groups)
         require(len(members) == self.n_table_rows, "There must be one group for each row.")
         weights = self.weights[rows] / self.weights[rows].mean()
-        return Training(
-            self.points[rows], labels, names, weights, assign_folds(labels, members[self.rows[rows]], rng)
-        )
+        folds = assign_folds(labels, members[self.rows[rows]], rng)
+        return Training(self.points[rows], labels, names, weights, folds, np.bincount(labels))
 
     def odds(self, logs: Floats) -> tuple[Floats, Floats]:
         """Each concept's bias and slope, for which slope · (log membership + bias) is its log odds."""

@@ -2,9 +2,9 @@
 
 import os
 import unicodedata
-from collections.abc import Iterable
-from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterable, Mapping
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from conceptspace.errors import InputError
 
@@ -14,6 +14,9 @@ _OTHER_SOUNDS = (".m4a", ".aac", ".wma", ".wac", ".w4v")
 
 #: A file, a folder, or several of either.
 Sources: TypeAlias = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+
+
+Entry = TypeVar("Entry")
 
 
 class Recording(NamedTuple):
@@ -48,6 +51,17 @@ def find_recordings(sources: Sources) -> list[Recording]:
             label = label and unicodedata.normalize("NFC", label)
             found.append(Recording(path, text_of(own if len(paths) == 1 else path), label))
     return found
+
+
+def look_up(recordings: Iterable[Recording], entries: Mapping[str, Entry]) -> list[Entry | None]:
+    """Each recording's entry. Of the names, the one that matches most of the end of its path counts."""
+    known = {_steps(name.replace("\\", "/")): entry for name, entry in entries.items()}
+    paths = (_steps(text_of(recording.path.absolute())) for recording in recordings)
+    return [next((known[path[at:]] for at in range(len(path)) if path[at:] in known), None) for path in paths]
+
+
+def _steps(path: str) -> tuple[str, ...]:
+    return PurePosixPath(unicodedata.normalize("NFC", path)).parts
 
 
 def text_of(path: Path) -> str:

@@ -2,14 +2,13 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from pathlib import PurePosixPath
 from typing import TypeAlias
 
 import numpy as np
 
 from conceptspace._typing import Floats
 from conceptspace.errors import InputError
-from conceptspace.qualities.sound.files import Recording, text_of
+from conceptspace.qualities.sound.files import Recording, look_up
 from conceptspace.tables import read_cases
 from conceptspace.tables.report import listing
 
@@ -39,16 +38,11 @@ def places_of(recordings: Sequence[Recording], places: Places | None) -> Sequenc
             for name, row in zip(batch.ids, batch.features.iter_rows(), strict=True)
             if name and None not in row
         }
-    known = {PurePosixPath(name.replace("\\", "/")).parts: place for name, place in places.items()}
     for name, (latitude, longitude) in places.items():
         if not (abs(latitude) <= 90 and abs(longitude) <= 360):
             raise InputError(f"The place of {name} is not in degrees: {latitude}, {longitude}.")
 
-    def place(recording: Recording) -> Place | None:
-        parts = PurePosixPath(text_of(recording.path.absolute())).parts
-        return next((known[parts[at:]] for at in range(len(parts)) if parts[at:] in known), None)
-
-    found = list(map(place, recordings))
+    found = look_up(recordings, places)
     if missing := [r.name for r, where in zip(recordings, found, strict=True) if where is None]:
         raise InputError(f"No latitude and longitude are given for {listing(missing)}.")
     return found

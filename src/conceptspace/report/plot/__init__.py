@@ -1,7 +1,8 @@
 """Plots of models, cases, fuzzy sets and recordings.
 
 Each function draws into ``ax`` or a new figure, saves it to ``path`` if given, and returns the figure.
-None needs a display or touches pyplot. A fitted estimator serves wherever a model does.
+None needs a display or touches pyplot. A fitted estimator or a model file's path serves as a model, and a
+table's path as ``X``.
 """
 
 from conceptspace.report.plot.bars import case

@@ -10,7 +10,7 @@ from conceptspace._checks import require
 from conceptspace._typing import Table
 from conceptspace.concepts import Label
 from conceptspace.report.looks import COLOURS, FAINT, INK, MUTED, shortened
-from conceptspace.report.plot.canvas import SMALL, Target, finished, model_of, panels, plain
+from conceptspace.report.plot.canvas import SMALL, Target, finished, model_of, panels, plain, points_of
 from conceptspace.report.plot.zones import tint
 from conceptspace.report.ranges import Ranges
 
@@ -33,7 +33,7 @@ def case(
     explanation first, and a value that stands out is a diamond.
     """
     model = model_of(model)
-    points = model.space.encode(X)
+    points = points_of(model, X)
     require(-len(points) <= row < len(points), f"There is no row {row} among {len(points):,}.")
     require(most >= 1, "most must be 1 or more.")
     point = points[row % len(points) : row % len(points) + 1]

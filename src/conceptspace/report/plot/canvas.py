@@ -7,13 +7,17 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
+import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from conceptspace._checks import require
 from conceptspace._files import replacing
-from conceptspace.model import ConceptModel
+from conceptspace._typing import Table
+from conceptspace.model import ConceptModel, load
+from conceptspace.model.reading import cases_for
 from conceptspace.report.looks import MUTED, shortened
+from conceptspace.space import Points
 
 Target: TypeAlias = str | os.PathLike[str] | None
 
@@ -31,9 +35,18 @@ class Picture(Figure):
 
 
 def model_of(source: Any) -> ConceptModel:
-    model = getattr(source, "model_", source)
-    require(isinstance(model, ConceptModel), f"Give a model or a fitted estimator, not {source!r:.60}.")
+    model = load(source) if isinstance(source, str | os.PathLike) else getattr(source, "model_", source)
+    require(
+        isinstance(model, ConceptModel), f"Give a model, its file or a fitted estimator, not {source!r:.60}."
+    )
     return model
+
+
+def points_of(model: ConceptModel, X: Table) -> Points:
+    """The rows of a table, or of the file at a path."""
+    if isinstance(X, str | os.PathLike):
+        X = pl.concat(cases.features for cases in cases_for(model, X))
+    return model.space.encode(X)
 
 
 def plain(text: Any, most: int = 40) -> str:

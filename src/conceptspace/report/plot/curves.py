@@ -41,7 +41,10 @@ def fuzzy(
     continuous = all(
         isinstance(s, FuzzySet | FuzzyNumber) and not getattr(s, "ndim", 0) for s in named.values()
     )
-    require(discrete or continuous, "Give fuzzy sets and single fuzzy numbers, or else only discrete sets.")
+    problem = (
+        "Give fuzzy sets and single fuzzy numbers, or else only discrete sets. concept_map draws concepts."
+    )
+    require(discrete or continuous, problem)
     (ax,) = panels(ax, (6.4, 3))
     handles = (
         _draw_bars(ax, [*named.values()]) if discrete else _draw_lines(ax, [*named.values()], cuts, limits)

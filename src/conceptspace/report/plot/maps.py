@@ -162,7 +162,10 @@ def _draw_curves(ax: Axes, plane: Plane, examples: Dots) -> None:
         (UNKNOWN, {"color": zones.UNKNOWN_GROUND}),
         (AMBIGUOUS, zones.hatched(linewidth=0)),
     ):
-        ax.fill_between(ticks, -0.08, 1.05, where=list(survey.status == status), zorder=0.5, **style)
+        ax.fill_between(ticks, -0.08, 1.15, where=list(survey.status == status), zorder=0.5, **style)
     rug = np.column_stack([examples.places[:, 0], np.full(len(examples.places), -0.04)])
     Dots(rug, examples.concepts).draw(ax)
-    ax.set(ylim=(-0.08, 1.05), ylabel="membership")
+    ax.set(ylim=(-0.08, 1.15), ylabel="membership")
+    name_concepts(
+        ax, plane, np.column_stack([ticks[survey.memberships.argmax(1)], survey.memberships.max(1)])
+    )

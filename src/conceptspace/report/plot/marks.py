@@ -13,7 +13,7 @@ from conceptspace._typing import Floats, Ints, Table
 from conceptspace.language.verdicts import UNKNOWN
 from conceptspace.model import ConceptModel
 from conceptspace.report.looks import COLOURS, INK, colour, marker
-from conceptspace.report.plot.canvas import add_key, plain
+from conceptspace.report.plot.canvas import add_key, plain, points_of
 from conceptspace.report.plot.outlines import stored_points
 from conceptspace.report.plot.plane import Plane
 from conceptspace.space import Points
@@ -51,7 +51,7 @@ class Dots:
             owners = np.repeat(np.arange(len(model)), [len(part) for part in parts])
             rows = _sample(len(owners))
             return cls(np.vstack(parts)[rows], owners[rows])
-        points = model.space.encode(X)
+        points = points_of(model, X)
         rows = _sample(len(points))
         if labels is None:
             verdicts = model.verdicts(points[rows])
@@ -84,10 +84,10 @@ def _mark(k: int) -> dict[str, Any]:
     return {"marker": marker(k), "color": colour(k), "mec": "white", "mew": 0.3, "linestyle": ""}
 
 
-def name_concepts(ax: Axes, plane: Plane) -> None:
+def name_concepts(ax: Axes, plane: Plane, middles: Floats | None = None) -> None:
     """Write each concept's name or number at its middle, or as near as the others allow."""
     model, crowded = plane.model, is_crowded(plane.model)
-    middles = plane.places(Points(model.space, plane.spread.middles))
+    middles = plane.places(Points(model.space, plane.spread.middles)) if middles is None else middles
     spots = (ax.transScale + ax.transLimits).transform(middles)
     turns = np.arange(200)
     nudges = 0.011 * np.sqrt(turns)[:, None] * np.column_stack([np.sin(2.4 * turns), np.cos(2.4 * turns)])
@@ -95,10 +95,16 @@ def name_concepts(ax: Axes, plane: Plane) -> None:
     for k in np.flatnonzero(((spots >= 0) & (spots <= 1)).all(axis=1))[:_MOST_IN_KEY].tolist():
         text = str(k + 1) if crowded else plain(model.phrases.concept(k), 24)
         half = np.array([0.018 if crowded else 0.009 * len(text), 0.022])
-        trials = np.clip(spots[k] + nudges, half, 1 - half)
+        # A name would hide the examples of a tight concept, so it starts just above them.
+        start = spots[k] + (0, 0 if crowded else 0.05)
+        trials = np.clip(start + nudges, half, 1 - half)
         clashes = (np.abs(trials[:, None] - taken[:, :2]) < half + taken[:, 2:]).all(axis=2).sum(axis=1)
         spot = trials[clashes.argmin()]
         taken = np.vstack([taken, [*spot, *half]])
+        if np.abs(spot - start).max() > 0.02:
+            ax.plot(
+                *np.transpose([spot, spots[k]]), transform=ax.transAxes, color=colour(k), lw=0.9, zorder=3.5
+            )
         style: dict[str, Any] = {"fontsize": 9.5, "path_effects": [withStroke(linewidth=3, foreground="w")]}
         if crowded:
             style = {"fontsize": 7, "bbox": {"boxstyle": "circle,pad=0.2", "fc": "w", "ec": colour(k)}}

@@ -64,9 +64,12 @@ def spectrogram(
             name, ink = ("new sound", MUTED) if k is None else (model.phrases.concept(k), colour(k))
             if event["end"] > times[0] and event["start"] < times[1]:
                 box = (max(event["start"], times[0]), event["end"], event["low_hz"], event["high_hz"])
-                _draw_event(main, box, ink, name)
+                _draw_event(main, box, ink, name + "?" * (event["status"] == "ambiguous"))
     main.set(xlim=times, ylim=band, xlabel="time (s)", ylabel="frequency (kHz)")
-    main.set_title(plain(Path(recording).name, 70), loc="left", fontsize=10)
+    shown = f" ({times[0]:.0f}–{times[1]:.0f} s of {heard.duration:.0f} s)" * bool(
+        heard.duration > np.ptp(times) + 1
+    )
+    main.set_title(plain(Path(recording).name, 70) + shown, loc="left", fontsize=10)
     _draw_spectrum(side, heard)
     side.set(xlim=(0, 1.05), ylim=band, xlabel="degree", yticklabels=[], xticks=[0, 0.5, 1])
     side.set_title("fuzzy spectrum", fontsize=10)
