@@ -135,11 +135,15 @@ def speed(peer_python, size):
     )
     theirs = float(peer.stdout)
     print(f"TreeSHAP, 100 trees: {theirs:,.0f} rows/s. The target is 100 times that.")
+
+    def explain(table, n_jobs=None):
+        return classifier.model_.replace().explain(table, n_jobs)  # A copy has kept no phrases.
+
     for title, work in {
-        "sentences": lambda: [str(e) for e in classifier.explain(rows)],
-        "sentences, one thread": lambda: [str(e) for e in classifier.model_.explain(rows, n_jobs=1)],
-        "sentences, jittered rows": lambda: [str(e) for e in classifier.explain(jittered)],
-        "sentences and evidence": lambda: [(str(e), e.because, e.but) for e in classifier.explain(rows)],
+        "sentences": lambda: [str(e) for e in explain(rows)],
+        "sentences, one thread": lambda: [str(e) for e in explain(rows, 1)],
+        "sentences, jittered rows": lambda: [str(e) for e in explain(jittered)],
+        "sentences and evidence": lambda: [(str(e), e.because, e.but) for e in explain(rows)],
     }.items():
         ours = len(rows) / best_time(work, repeats=2)
         print(f"{title:26}{ours:10,.0f} rows/s {ours / theirs:6,.0f}×")

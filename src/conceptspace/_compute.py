@@ -5,6 +5,8 @@ Kernels are serial and release the GIL. Numba's own thread pools do not survive 
 
 import functools
 import os
+import sys
+import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
@@ -42,6 +44,13 @@ def exact_kernel(function: Function) -> Function:
     return _compile(function)
 
 
+@kernel
+def aligned(spare: NDArray[Any], size: int) -> NDArray[Any]:
+    """``size`` items of a flat array with 64 bytes to spare, starting on a cache line."""
+    start = -np.int64(spare.ctypes.data) % 64 // spare.itemsize
+    return spare[start : start + size]
+
+
 def kernel_array(values: ArrayLike, dtype: DTypeLike = np.float64) -> NDArray[Any]:
     """Return a writable C-ordered array, since any other layout would compile a kernel again."""
     return np.require(values, dtype, ["C", "W", "E"])
@@ -65,7 +74,8 @@ def map_threads(work: Callable[[Item], Result], items: Iterable[Item], n_jobs: i
         return [work(item) for item in items]
     pool = ThreadPoolExecutor(threads)
     try:
-        return list(pool.map(work, items))
+        with serial_blas():
+            return list(pool.map(work, items))
     finally:
         pool.shutdown(cancel_futures=True)  # Ctrl-C must not wait for the queue.
 
@@ -81,13 +91,34 @@ def map_blocks(
     return map_threads(work, (slice(start, min(start + block_rows, n_rows)) for start in starts), n_jobs)
 
 
-def serial_blas() -> AbstractContextManager[Any]:
-    """Keep BLAS on one thread: its own threads would fight ours, and change sums with the core count."""
-    return _thread_pools().limit(limits=1, user_api="blas")
+class _SerialBlas:
+    """The limit is the whole process's, so it is set by the first caller and lifted by the last."""
+
+    def __init__(self) -> None:
+        self._lock, self._callers = threading.Lock(), 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._callers:
+                self._limit = _thread_pools("scipy.linalg" in sys.modules).limit(limits=1, user_api="blas")
+            self._callers += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._callers -= 1
+            if not self._callers:
+                self._limit.restore_original_limits()
 
 
 @functools.cache
-def _thread_pools() -> Any:
+def serial_blas() -> AbstractContextManager[None]:
+    """Keep BLAS on one thread: its own threads would fight ours, and change sums with the core count."""
+    return _SerialBlas()
+
+
+@functools.cache
+def _thread_pools(with_scipy: bool) -> Any:
+    """Finding the libraries is slow, so it is done again only once SciPy has brought its own."""
     from threadpoolctl import ThreadpoolController
 
     return ThreadpoolController()

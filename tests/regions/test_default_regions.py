@@ -8,7 +8,7 @@ from scipy.special import log_softmax, softmax
 
 from conceptspace.learn.default.potentials import add_metric_gradient
 from conceptspace.learn.default.profiles import cross_entropy
-from conceptspace.regions.attraction import exp2, log2
+from conceptspace.regions.attraction import exp2, log2, tiled
 from conceptspace.regions.base import joint_scorer
 from conceptspace.regions.ellipsoid import Ellipsoid
 from conceptspace.regions.masses import Masses
@@ -58,7 +58,7 @@ def test_metric_gradient_is_the_numerical_one():
         labels,
         weights,
         np.arange(30),
-        rows.T.copy(),
+        tiled(rows),
         labels,
         weights.astype("f4"),
         True,

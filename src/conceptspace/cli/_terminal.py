@@ -5,6 +5,8 @@ import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import cache
+from itertools import repeat
 from typing import Any
 
 from numba.core import event
@@ -33,7 +35,7 @@ def note(*lines: str) -> None:
 def show_table(headers: Sequence[str], rows: Iterable[Sequence[Any]], header: bool = True) -> None:
     """Print aligned columns. On a terminal the last one wraps; elsewhere each row stays one line."""
     lines = [[printable(name) for name in headers], *([_cell(cell) for cell in row] for row in rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)][:-1]
+    widths = [max(map(cell_len, set(column))) for column in [*zip(*lines, strict=True)][:-1]]
     console = Console()
     if sys.stdout.isatty() and len(lines) <= 2_000 and sum(widths) + 2 * len(widths) + 20 <= console.width:
         table = Table(box=None, pad_edge=False, show_header=header)
@@ -43,9 +45,11 @@ def show_table(headers: Sequence[str], rows: Iterable[Sequence[Any]], header: bo
             table.add_row(*map(Text, line))
         console.print(table)
         return
-    for *cells, last in lines if header else lines[1:]:
-        padded = (cell + " " * (width - cell_len(cell)) for cell, width in zip(cells, widths, strict=True))
-        print("  ".join([*padded, last]).rstrip())
+    *leading, last = zip(*lines, strict=True)
+    pad = cache(lambda cell, width: cell + " " * (width - cell_len(cell)))
+    padded = (map(pad, column, repeat(width)) for column, width in zip(leading, widths, strict=True))
+    text = ["  ".join(cells).rstrip() + "\n" for cells in zip(*padded, last, strict=True)]
+    sys.stdout.writelines(text if header else text[1:])
 
 
 def _cell(cell: Any) -> str:

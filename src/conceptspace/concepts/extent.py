@@ -8,7 +8,7 @@ from conceptspace._checks import require, require_array, require_indices, requir
 from conceptspace._compute import kernel, kernel_array
 from conceptspace._record import Record
 from conceptspace._typing import Floats
-from conceptspace.regions.attraction import GROUP, TILE, tiled, tiled_distances
+from conceptspace.regions.attraction import GROUP, TILE, buffer, least_bits, tiled, tiled_distances
 from conceptspace.space import Points, Space
 from conceptspace.space.space import Filling
 
@@ -77,12 +77,14 @@ class Extent(Record, frozen=True):
 @kernel
 def _nearest_squares(points: Floats, tiles: Floats, count: int, out: Floats) -> None:
     """The mean squared distance to the two nearest of the ``count`` masses in ``tiles``."""
-    distances = np.empty((GROUP, len(tiles) * TILE), np.float32)
+    distances = buffer(GROUP, len(tiles) * TILE)
     for row in range(len(points)):
         if row % GROUP == 0:
             tiled_distances(points[row : row + GROUP], tiles, True, 0.0, distances)
-        first = second = np.float32(3e38)
-        for distance in distances[row % GROUP, :count]:
-            if distance < second:
-                first, second = min(first, distance), max(first, distance)
-        out[row] = first if count == 1 else first / 2 + second / 2
+        own = distances[row % GROUP, :count]
+        bits = least_bits(own, -1)
+        first, ties = np.int32(bits).view(np.float32), np.int32(0)
+        for j in range(count):
+            ties += np.int32(own[j] == first)
+        second = first if ties > 1 or count == 1 else np.int32(least_bits(own, int(bits))).view(np.float32)
+        out[row] = first / 2 + second / 2

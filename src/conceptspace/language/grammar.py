@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 def listed(phrases: Iterable[str], link: str = "and") -> str:
     """``a``, ``a and b``, ``a, b and c``. Empty phrases are skipped."""
-    *most, last = [phrase for phrase in phrases if phrase] or [""]
+    *most, last = [*filter(None, phrases)] or [""]
     return f"{', '.join(most)} {link} {last}" if most else last
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -28,6 +28,7 @@ _STATE = re.compile(
 )
 #: How many of a concept's examples the categories that are called usual must cover.
 USUAL_SHARE = 0.7
+_MOST_KEPT = 100_000
 
 
 class Phrases:
@@ -36,7 +37,9 @@ class Phrases:
     def __init__(self, concepts: Sequence[Concept], words: Vocabulary, kind: str = "class") -> None:
         self.concepts, self.words, self.space, self._kind = concepts, words, concepts[0].space, kind
         self._scales: dict[int, Scale] = {}
-        self._usuals: dict[tuple[int, int, int | None, bool], str] = {}
+        # A long table asks for the same phrases again and again.
+        self.fact, self.oddity = (lru_cache(_MOST_KEPT)(write) for write in (self._fact, self._oddity))
+        self.usual = lru_cache(_MOST_KEPT)(self._usual)
 
     def scale(self, at: int) -> Scale:
         if at not in self._scales:
@@ -91,7 +94,7 @@ class Phrases:
             return self.fact(at, value)
         return term if scale.has_own_terms else f"{term} {scale.name}"
 
-    def fact(self, at: int, value: float, lean: int = 0, rival: int | None = None) -> str:
+    def _fact(self, at: int, value: float, lean: int = 0, rival: int | None = None) -> str:
         """``oval (aspect ratio 1.4)``, ``high solidity (0.97)``, ``margin “lobed”``.
 
         ``lean`` is 1 if the value counts for being high and -1 for being low. A grade that says the opposite
@@ -123,14 +126,8 @@ class Phrases:
             return "not measured"
         return f"“{points.cell(row, at)}”" if scale.is_category and value < 0 else scale.amount(value, digits)
 
-    def usual(self, k: int, at: int, digits: int | None = None, unit: bool = True) -> str:
+    def _usual(self, k: int, at: int, digits: int | None = None, unit: bool = True) -> str:
         """A concept's usual range or categories. Empty if they are not known, or too many to list."""
-        key = k, at, digits, unit
-        if key not in self._usuals:
-            self._usuals[key] = self._usual(*key)
-        return self._usuals[key]
-
-    def _usual(self, k: int, at: int, digits: int | None, unit: bool) -> str:
         scale, usual = self.scale(at), self.concepts[k].usual
         low, high = self.ranges[k, :, at].tolist()
         if low != low or high != high:
@@ -152,7 +149,7 @@ class Phrases:
         share = usual.frequencies[at][int(value)] if value >= 0 else 0
         return f"in {percent(share) if share else 'none'} of its examples"
 
-    def oddity(self, k: int, at: int, value: float, spelling: str = "") -> str:
+    def _oddity(self, k: int, at: int, value: float, spelling: str = "") -> str:
         """How a value departs from a concept, to follow "but". ``spelling`` is that of a new category.
 
         ``elongated (aspect ratio 1.9; usually 1.0–1.2)``, ``with higher pH (8.1; usually 6.5–7.2)``

@@ -1,6 +1,6 @@
 """From a block's verdicts and reasons to its sentences. A phrase that many rows share is written once."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 
 import numpy as np
@@ -30,26 +30,27 @@ def write_sentences(
     because, but, against = picks
     status, nearest, rival = verdicts.status, verdicts.nearest, verdicts.runner_up
     contested = status == AMBIGUOUS
-    pros = _facts(phrases, because, (status == TYPICAL) | contested, nearest, rival, status == TYPICAL)
-    cons = _facts(phrases, against, contested, rival, nearest, np.zeros_like(contested))
-    odd = _departures(phrases, points, but, nearest)
+    reasons = _facts(phrases, because, (status == TYPICAL) | contested, nearest, rival, status == TYPICAL)
+    objections = _facts(phrases, against, contested, rival, nearest, np.zeros_like(contested))
+    departures = _departures(phrases, points, but, nearest)
     name, typical = cache(phrases.concept), cache(phrases.typical)
     sentences, at_edge = [], (verdicts.membership < _EDGE_MEMBERSHIP).tolist()
-    for row, (state, k, other) in enumerate(
-        zip(status.tolist(), nearest.tolist(), rival.tolist(), strict=True)
-    ):
+    # A list for every row would keep the garbage collector busy, so the rows come as passing tuples.
+    phrased = (zip(*texts.T.tolist(), strict=True) for texts in (reasons, objections, departures))
+    rows = zip(status.tolist(), nearest.tolist(), rival.tolist(), *phrased, strict=True)
+    for row, (state, k, other, pros, cons, odd) in enumerate(rows):
         opening = openings.get(row)
         if state == TYPICAL:
             opening = opening or (f"At the edge of {name(k)}" if at_edge[row] else typical(k))
-            text = f"{opening}: {listed(pros[row]) or 'nothing stands out'}"
+            text = f"{opening}: {listed(pros) or 'nothing stands out'}"
         elif state == UNUSUAL:
-            text = f"{opening or f'Like {name(k)}'}, but {_joined(odd[row])}"
+            text = f"{opening or f'Like {name(k)}'}, but {_joined(odd)}"
         elif state == AMBIGUOUS:
-            balance = _balance(name(k), name(other), pros[row], cons[row], odd[row][0])
+            balance = _balance(name(k), name(other), pros, cons, odd[0])
             text = f"{opening or f'Between {name(k)} and {name(other)}'}: {balance}"
         else:
             clear = but.strength[row, 0] > 1 or phrases.concepts[k].usual is None
-            text = f"{stopped(opening or 'Like nothing known')} {_nearest(name(k), odd[row], clear)}"
+            text = f"{stopped(opening or 'Like nothing known')} {_nearest(name(k), odd, clear)}"
         sentences.append(text)
     _mention_blanks(phrases, sentences, contest.blanks())
     for row in np.flatnonzero(points.unmeasured).tolist():
@@ -59,7 +60,7 @@ def write_sentences(
 
 def _facts(
     phrases: Phrases, picks: Picks, needed: Bools, towards: Ints, away: Ints, may_name: Bools
-) -> list[list[str]]:
+) -> np.ndarray:
     """Phrases (rows, places) for the ``needed`` rows, as reasons for one concept against another.
 
     Where ``may_name``, the first reason can name the concept whose usual range it lies beyond.
@@ -75,10 +76,10 @@ def _facts(
         rival, lean = divmod(code, 3)
         return phrases.fact(at, value, lean - 1, rival - 1 if rival else None)
 
-    return _each(phrase, 3 * (named + 1) + leans + 1, at, _shown(phrases, at, picks.value)).tolist()
+    return _each(phrase, 3 * (named + 1) + leans + 1, at, _shown(phrases, at, picks.value))
 
 
-def _departures(phrases: Phrases, points: Points, but: Picks, nearest: Ints) -> list[list[str]]:
+def _departures(phrases: Phrases, points: Points, but: Picks, nearest: Ints) -> np.ndarray:
     def phrase(k: int, at: int, value: float) -> str:
         new = value < 0 and phrases.scale(at).is_category
         return phrases.oddity(k, at, value, points.unseen[at][UNSEEN - int(value)] if new else "")
@@ -88,7 +89,7 @@ def _departures(phrases: Phrases, points: Points, but: Picks, nearest: Ints) -> 
     shown, ends = _shown(phrases, at, values), phrases.ranges[concepts, :, at]
     # A value that rounds to about the end of the range keeps its digits, so that the two can be told apart.
     near = (np.abs(ends - values[..., None]) <= NEAR * np.abs(values[..., None])).any(axis=2)
-    return _each(phrase, concepts, at, np.where(near, values, shown)).tolist()
+    return _each(phrase, concepts, at, np.where(near, values, shown))
 
 
 def _shown(phrases: Phrases, at: Ints, values: Floats) -> Floats:
@@ -123,10 +124,10 @@ def _joined(departures: Iterable[str]) -> str:
     return listed([*qualities, f"with {listed(things)}" if things else ""])
 
 
-def _balance(first: str, second: str, pros: list[str], cons: list[str], odd: str) -> str:
+def _balance(first: str, second: str, pros: Sequence[str], cons: Sequence[str], odd: str) -> str:
     """What pulls each way, and the chief oddity, in three reasons at most."""
 
-    def pointing(reasons: list[str], name: str) -> str:
+    def pointing(reasons: Sequence[str], name: str) -> str:
         return f"{listed(reasons)} point{'s' * (len(reasons) == 1)} to {name}"
 
     room = MOST_REASONS - bool(odd)
@@ -146,7 +147,7 @@ def _balance(first: str, second: str, pros: list[str], cons: list[str], odd: str
     return f"{stopped(text)} It is also unusual for {first}, {how}"
 
 
-def _nearest(name: str, departures: list[str], clear: bool) -> str:
+def _nearest(name: str, departures: Sequence[str], clear: bool) -> str:
     """Unless some value is ``clear``ly odd, it is their combination that makes the case unknown."""
     if departures[0]:
         rest = "" if clear or departures[-1] else "; the combination of values is unusual too"

@@ -114,7 +114,9 @@ class ConceptEstimator(BaseEstimator):
         if not hasattr(self, "model_"):
             check_is_fitted(self)
         plain = type(X) is np.ndarray and X.ndim == 2 and X.shape[1] == self.n_features_in_
-        if not plain and not is_fuzzy_batch(X) and as_frame(X) is None:
+        if (frame := as_frame(X)) is not None:
+            X = frame
+        elif not plain and not is_fuzzy_batch(X):
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "X does not have valid feature names")
                 X = self._validated(X, reset=False)

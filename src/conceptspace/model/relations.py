@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from conceptspace._checks import require
+from conceptspace._compute import map_threads
 from conceptspace._progress import report
 from conceptspace._typing import Floats, Table
 from conceptspace.concepts import Label, algebra
@@ -50,10 +51,10 @@ class Relations:
         points = None if X is None else model.space.encode(X)
         self._originals, self._points = chosen, points
         self.names = tuple(concept.name for concept in chosen)
-        conversions = []
-        for concept in chosen:
-            report(f"Fitting cuboids to {concept.name}")
-            conversions.append(concept.to_cuboids(points, n_cuboids, among=model))
+        report("Fitting cuboids to the concepts")
+        conversions = map_threads(
+            lambda concept: concept.to_cuboids(points, n_cuboids, among=model), chosen, None
+        )
         self.conversions: tuple[Conversion, ...] = tuple(conversions)
         self._regions = [conversion.concept.cuboids for conversion in conversions]
 
@@ -86,7 +87,7 @@ class Relations:
 
         The flanks are those whose centres its own centre lies most between, and of near equals the closest.
         """
-        found = []
+        trios = []
         for k, middle in enumerate(self._regions):
             others = [j for j, region in enumerate(self._regions) if j != k and same_domains(region, middle)]
             if len(others) < 2:
@@ -100,10 +101,16 @@ class Relations:
             detours = legs[firsts] + legs[seconds]
             waste = (detours - spans) / np.maximum(detours, 1e-300)
             best = np.where(waste <= waste.min() + _NEARLY_EQUAL, detours, np.inf).argmin()
-            a, b = others[firsts[best]], others[seconds[best]]
-            report(f"Placing {self.names[k]} between its neighbours")
-            degree = _measured(algebra.betweenness, self._regions[a], middle, self._regions[b])
-            found.append(Between(self.names[k], self.names[a], self.names[b], degree))
+            trios.append((others[firsts[best]], k, others[seconds[best]]))
+        report("Placing each concept between its neighbours")
+        degrees = map_threads(
+            lambda trio: _measured(algebra.betweenness, *(self._regions[k] for k in trio)), trios, None
+        )
+        names = self.names
+        found = [
+            Between(names[k], names[a], names[b], degree)
+            for (a, k, b), degree in zip(trios, degrees, strict=True)
+        ]
         return tuple(sorted(found, key=lambda triple: -np.nan_to_num(triple.degree)))
 
     def _table(self, measure: Callable[[Cuboids, Cuboids], float], symmetric: bool) -> Floats:

@@ -6,7 +6,7 @@ polynomials, good to about 1e-7, because calls to the maths library would stop t
 
 import numpy as np
 
-from conceptspace._compute import kernel
+from conceptspace._compute import aligned, kernel
 from conceptspace._typing import Floats, Ints
 
 f32 = np.float32
@@ -15,6 +15,8 @@ LN2 = 0.6931471805599453
 QUICK_EXPONENT = 8.0
 #: Distances are taken from a group of points to a tile of masses at a time.
 GROUP, TILE = 16, 128
+#: Few pulls are strong, so they are sought in runs of this many, most of which can be passed over.
+_RUN = 64
 
 
 @kernel
@@ -40,11 +42,34 @@ def exp2(x: np.float32) -> np.float32:
     return series * np.int32((np.int32(whole) + np.int32(127)) << np.int32(23)).view(f32)
 
 
+@kernel
+def buffer(rows: int, length: int) -> Floats:
+    """An empty, aligned array (rows, length) in single precision."""
+    return aligned(np.empty(rows * length + 16, f32), rows * length).reshape((rows, length))
+
+
 def tiled(positions: Floats) -> Floats:
     """Positions (masses, axes) as (tiles, axes, masses of a tile), padded with zeros."""
-    padded = np.zeros((-(-len(positions) // TILE) * TILE, positions.shape[1]), f32)
+    count, n_axes = -(-len(positions) // TILE), positions.shape[1]
+    padded, tiles = (
+        np.zeros((count * TILE, n_axes), f32),
+        buffer(count * n_axes, TILE).reshape(count, n_axes, TILE),
+    )
     padded[: len(positions)] = positions
-    return padded.reshape(len(padded) // TILE, TILE, positions.shape[1]).transpose(0, 2, 1).copy()
+    tiles[:] = padded.reshape(count, TILE, n_axes).transpose(0, 2, 1)
+    return tiles
+
+
+@kernel
+def least_bits(values: Floats, above: int) -> np.int32:
+    """The bits of the least value whose bits exceed ``above``. Values must not be negative.
+
+    Such floats sort as their bits do, and integer minima vectorise.
+    """
+    bits, least, floor = values.view(np.int32), np.int32(0x7F7FFFFF), np.int32(above)
+    for j in range(len(bits)):
+        least = min(least, bits[j] if bits[j] > floor else np.int32(0x7F7FFFFF))
+    return least
 
 
 @kernel
@@ -54,7 +79,7 @@ def tiled_distances(points: Floats, tiles: Floats, squared: bool, start: float, 
     Every point meets a tile while that is in the fastest cache.
     """
     n_axes = tiles.shape[1]
-    whole, sums = n_axes - n_axes % 4, np.empty(TILE, f32)
+    whole, sums = n_axes - n_axes % 4, buffer(1, TILE)[0]
     for at in range(len(tiles)):
         for row in range(len(points)):
             for j in range(TILE):
@@ -78,35 +103,12 @@ def tiled_distances(points: Floats, tiles: Floats, squared: bool, start: float, 
 
 
 @kernel
-def block_distances(point: Floats, places: Floats, start: float, out: Floats) -> None:
-    """out[j] = start + Σ_a |point[a] - places[a, j]|, the city-block distance."""
-    n_axes, n_masses = places.shape
-    for j in range(n_masses):
-        out[j] = start
-    whole = n_axes - n_axes % 4
-    for a in range(0, whole, 4):
-        x0, x1, x2, x3 = point[a], point[a + 1], point[a + 2], point[a + 3]
-        for j in range(n_masses):
-            d0, d1 = x0 - places[a, j], x1 - places[a + 1, j]
-            d2, d3 = x2 - places[a + 2, j], x3 - places[a + 3, j]
-            out[j] += abs(d0) + abs(d1) + abs(d2) + abs(d3)
-    for a in range(whole, n_axes):
-        x0 = point[a]
-        for j in range(n_masses):
-            out[j] += abs(x0 - places[a, j])
-
-
-@kernel
 def attract(distances: Floats, masses: Floats, exponent: float, pulls: Floats) -> float:
     """Set pulls[j] = masses[j] · distances[j]^-exponent / unit, and return ln(unit).
 
     The unit is the pull at the least distance, so nothing overflows. Distances must be positive.
     """
-    bits = distances.view(np.int32)  # Positive floats sort as their bits do, and integer minima vectorise.
-    least = np.int32(0x7F7FFFFF)
-    for j in range(len(bits)):
-        least = min(least, bits[j])
-    shortest = np.int32(least).view(f32)
+    shortest = np.int32(least_bits(distances, -1)).view(f32)
     nearest, power = log2(shortest), f32(exponent)
     if exponent == QUICK_EXPONENT:
         for j in range(len(distances)):
@@ -125,7 +127,7 @@ def log_potentials(
     points: Floats, tiles: Floats, masses: Floats, bounds: Ints, exponent: float, out: Floats
 ) -> None:
     """out[row, k] = ln Σ mass (1 + distance)^-exponent, over the masses from bounds[k] to bounds[k + 1]."""
-    distances, pulls = np.empty((GROUP, len(tiles) * TILE), f32), np.empty(len(masses), f32)
+    distances, pulls = buffer(GROUP, len(tiles) * TILE), buffer(1, len(masses))[0]
     for row in range(len(points)):
         if row % GROUP == 0:
             tiled_distances(points[row : row + GROUP], tiles, False, 1.0, distances)
@@ -138,12 +140,13 @@ def log_potentials(
 
 
 @kernel
-def add_axis_moments(point: Floats, places: Floats, factors: Floats, out: Floats) -> None:
-    """out[a] += Σ_j factors[j] |point[a] - places[a, j]|."""
-    for a in range(len(places)):
+def add_axis_moments(point: Floats, tiles: Floats, factors: Floats, out: Floats) -> None:
+    """out[a] += Σ_j factors[j] |point[a] - mass j's position on a|. The padding's factors must be 0."""
+    for a in range(tiles.shape[1]):
         x, total = point[a], f32(0)
-        for j in range(places.shape[1]):
-            total += factors[j] * abs(x - places[a, j])
+        for at in range(len(tiles)):
+            for j in range(TILE):
+                total += factors[np.uint64(at * TILE + j)] * abs(x - tiles[at, a, j])
         out[a] += total
 
 
@@ -155,7 +158,8 @@ def axis_shares(
 
     ``places`` is (masses, axes). Masses with under 2% of the strongest pull are passed over.
     """
-    distances, pulls = np.empty((GROUP, len(tiles) * TILE), f32), np.empty(len(masses), f32)
+    strong, sums = np.empty(len(masses) + 1, np.uint32), np.empty(places.shape[1], f32)
+    distances, pulls = buffer(GROUP, len(tiles) * TILE), buffer(1, len(masses))[0]
     for row in range(len(points)):
         if row % GROUP == 0:
             tiled_distances(points[row : row + GROUP], tiles, False, 1.0, distances)
@@ -166,13 +170,21 @@ def axis_shares(
             total += pulls[j]
             most = max(most, bits[j])
         faint = np.int32(most).view(f32) * f32(0.02)
-        for j in range(len(masses)):
-            if pulls[j] > faint:
-                factor = pulls[j] * log2(own[j]) / (own[j] - f32(0.999999))
-                for a in range(places.shape[1]):
-                    out[row, a] += factor * abs(points[row, a] - places[j, a])
+        count = 0
+        for first in range(0, len(masses), _RUN):
+            run, n_strong = pulls[first : first + _RUN], np.int32(0)
+            for j in range(len(run)):
+                n_strong += np.int32(run[j] > faint)
+            for j in range(len(run) if n_strong else 0):
+                strong[np.uint64(count)] = first + j
+                count += run[j] > faint
+        sums[:] = 0
+        for j in strong[:count]:
+            factor = pulls[j] * log2(own[j]) / (own[j] - f32(0.999999))
+            for a in range(len(sums)):
+                sums[a] += factor * abs(points[row, a] - places[j, a])
         spread = 1e-30
-        for a in range(places.shape[1]):
-            spread += out[row, a]
-        for a in range(places.shape[1]):
-            out[row, a] *= -(np.log(total + 1e-38) + log_unit) / spread
+        for a in range(len(sums)):
+            spread += sums[a]
+        for a in range(len(sums)):
+            out[row, a] = sums[a] * (-(np.log(total + 1e-38) + log_unit) / spread)

@@ -7,7 +7,7 @@ a time, so that every inner loop runs along them. The logarithm and the power ar
 
 import numpy as np
 
-from conceptspace._compute import kernel
+from conceptspace._compute import aligned, kernel
 from conceptspace._typing import Floats, Ints
 from conceptspace.regions.attraction import LN2
 
@@ -20,10 +20,8 @@ _FARTHEST = 1e100
 
 @kernel
 def strips(count: int) -> Floats:
-    """An empty array (count, TILE) that starts on a cache line, so that no vector straddles two."""
-    spare = np.empty(count * TILE + 8)
-    start = -np.int64(spare.ctypes.data // 8) % 8
-    return spare[start : start + count * TILE].reshape((count, TILE))
+    """An empty, aligned array (count, TILE)."""
+    return aligned(np.empty(count * TILE + 8), count * TILE).reshape((count, TILE))
 
 
 @kernel

@@ -142,7 +142,9 @@ def joined(regions: Sequence[Cuboids]) -> Cuboids | None:
 def domain_sums(amounts: Floats, domains: Ints) -> Floats:
     """Add up amounts (..., axes) into (..., domains)."""
     order = np.argsort(domains, kind="stable")
-    return np.add.reduceat(amounts[..., order], np.unique(domains[order], return_index=True)[1], axis=-1)
+    return np.add.reduceat(
+        amounts.take(order, axis=-1), np.unique(domains[order], return_index=True)[1], axis=-1
+    )
 
 
 def exact_coordinates(points: Points) -> Floats:

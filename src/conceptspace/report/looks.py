@@ -22,8 +22,7 @@ def marker(k: int) -> str:
 
 def shortened(text: Any, most: int) -> str:
     """One line of at most so many characters, with control characters spelt out."""
-    if not (line := str(text)).isprintable():
-        line = printable(line)
+    line = printable(str(text))
     return line if len(line) <= most else line[: most - 1] + "…"
 
 

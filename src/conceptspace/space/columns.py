@@ -19,6 +19,8 @@ from conceptspace.space.text import fold
 
 ColumnKind = Literal["number", "date", "boolean", "category", "fuzzy"]
 
+#: As pandas, Polars and Arrow spell them. pandas' nullable types share Polars' spelling, and give objects.
+_PLAIN_TYPES = {"float64", "float32", "int64", "Float64", "Float32", "Int64", "double", "float"}
 _DAY = np.timedelta64(1, "D")
 _EPOCH = np.datetime64(0, "us")
 
@@ -78,7 +80,7 @@ class Columns:
             width = self._array.shape[1] + (self._batch is not None)
             self.names = [f"x{position}" for position in range(width)]
         else:
-            headers = self._frame.columns
+            self._headers = headers = self._frame.columns
             self.n_rows, self.named = len(self._frame), True
             self.names = [f"x{name}" if isinstance(name, Integral) else str(name) for name in headers]
 
@@ -87,7 +89,7 @@ class Columns:
             return Column(self.names[position], "fuzzy", batch=self._batch)
         if self._frame is None:
             return _from_array(self.names[position], self._array[:, position])
-        return _from_series(self.names[position], self._frame.get_column(self._frame.columns[position]))
+        return _from_series(self.names[position], self._frame.get_column(self._headers[position]))
 
     def prefetch(self) -> None:
         """Take a short pandas table out whole, since pandas needs longer for a column than for its cells."""
@@ -98,10 +100,11 @@ class Columns:
         """Those columns in one step if the whole table is plain numbers, and None otherwise."""
         array = self._array
         if self._frame is not None:
-            native_types = getattr(self._frame.to_native(), "dtypes", [None])
-            if not all(str(dtype) in ("float64", "int64", "float32") for dtype in set(native_types)):
+            native = self._frame.to_native()
+            types = native.schema.types if self._frame.implementation.is_pyarrow() else native.dtypes
+            if not {str(dtype) for dtype in set(types)} <= _PLAIN_TYPES:
                 return None
-            array = self._frame.to_native().to_numpy()
+            array = self._frame.to_numpy() if self._frame.implementation.is_pyarrow() else native.to_numpy()
         if array.dtype.kind not in "fiu" or self._batch is not None:
             return None
         return array if list(positions) == list(range(array.shape[1])) else array[:, positions]
@@ -116,6 +119,8 @@ def as_frame(table: Table) -> Any:
     """The table as a narwhals DataFrame, or None if it is no kind of DataFrame."""
     if isinstance(table, np.ndarray):
         return None
+    if isinstance(table, nw.DataFrame):
+        return table
     try:
         frame = nw.from_native(table, pass_through=True)
     except nw.exceptions.DuplicateError as error:
@@ -161,6 +166,8 @@ def _from_array(name: str, cells: np.ndarray) -> Column:
     match cells.dtype.kind:
         case "f" | "i" | "u":
             return Column(name, "number", cells.astype(float, copy=False))
+        case "b":
+            return Column(name, "boolean", codes=cells.astype(np.intp), distinct=(False, True))
         case "M":
             return Column(name, "date", (cells.astype("M8[us]") - _EPOCH) / _DAY)
         case "m":
@@ -176,7 +183,7 @@ def _from_series(name: str, series: Any) -> Column:
         return _from_array(name, np.asarray(series.cast(nw.Float64).to_numpy(), dtype=float))
     if dtype == nw.Datetime and dtype.time_zone:
         series = series.dt.convert_time_zone("UTC").dt.replace_time_zone(None)
-    if dtype in (nw.Datetime, nw.Duration):
+    if dtype in (nw.Datetime, nw.Duration) or (dtype == nw.Boolean and not series.null_count()):
         return _from_array(name, series.to_numpy())
     declared = dtype in (nw.Categorical, nw.Enum)
     if series.implementation.is_pandas() and (declared or dtype == nw.String):

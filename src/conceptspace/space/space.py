@@ -222,7 +222,8 @@ class Space(Record, frozen=True):
         if self.named and columns.named:
             positions = {name: at for at, name in enumerate(columns.names)}
             if missing := [name for name in self.names if name not in positions]:
-                spare = [name for name in positions if name not in set(self.names)]
+                own = set(self.names)
+                spare = [name for name in positions if name not in own]
                 counts = Counter(map(fold, spare))
                 absent = [name for name in missing if not counts[fold(name)]]
                 if len(absent) > 1 or not spare:

@@ -1,5 +1,6 @@
 """Numbers as people type them: decimal commas, thousands separators, minus signs and units."""
 
+import math
 import re
 from collections import Counter
 
@@ -57,8 +58,9 @@ def with_decimal_commas(cells: pl.Series) -> pl.Series | None:
 
 def finite(values: pl.Series) -> pl.Series:
     """Blank out NaN and the infinities."""
-    usable = values.is_finite()
-    return values if usable.all() else values.set(~usable.fill_null(True), None)
+    if math.isfinite(values.sum()):
+        return values
+    return values.set(~values.is_finite().fill_null(True), None)
 
 
 def marks_shown(text: pl.Series) -> Counter[str]:

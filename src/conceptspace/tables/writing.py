@@ -26,6 +26,8 @@ def printable(text: str) -> str:
 
     Rich markup is left alone: print the result as ``rich.text.Text``.
     """
+    if text.isprintable():
+        return text
     line = re.sub("[\t\n\r\u2028\u2029]+", " ", text)
     return re.sub(f"[{_UNSAFE}\ud800-\udfff]", lambda found: ascii(found[0])[1:-1], line)
 

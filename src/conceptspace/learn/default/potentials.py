@@ -9,12 +9,16 @@ from conceptspace._typing import Floats, Ints
 from conceptspace.learn.default.examples import Examples
 from conceptspace.learn.pooling import Layer
 from conceptspace.regions.attraction import (
+    GROUP,
     LN2,
     QUICK_EXPONENT,
+    TILE,
     add_axis_moments,
     attract,
-    block_distances,
+    buffer,
     log2,
+    tiled,
+    tiled_distances,
 )
 from conceptspace.regions.masses import Masses
 
@@ -54,7 +58,7 @@ def learn_metric(
     deviations = np.abs(queries - queries.mean(axis=0)).mean(axis=0)
     start = np.log(np.append(6 * start / (start @ deviations + 1e-9), QUICK_EXPONENT))
     metric, momentum, energy = start.copy(), np.zeros(len(start)), np.zeros(len(start))
-    places, masses = kernel_array(sources.positions.T, np.float32), kernel_array(sources.masses, np.float32)
+    tiles, masses = tiled(sources.positions), kernel_array(sources.masses, np.float32)
     owners, labels = kernel_array(sources.labels, np.int32), kernel_array(labels, np.int32)
     rounds = -(-_STEPS * _BATCH // len(queries))
     order = np.concatenate([rng.permutation(len(queries)) for _ in range(rounds)])
@@ -63,7 +67,7 @@ def learn_metric(
         batch = order[(step - 1) * size : step * size]
         gradient = np.zeros(len(metric))
         add_metric_gradient(
-            queries, labels, weights, batch, places, owners, masses, leave_out, metric, gradient
+            queries, labels, weights, batch, tiles, owners, masses, leave_out, metric, gradient
         )
         drift = (metric - start)[:-1]
         gradient /= size
@@ -114,7 +118,7 @@ def add_metric_gradient(
     labels: Ints,
     weights: Floats,
     batch: Ints,
-    places: Floats,
+    tiles: Floats,
     owners: Ints,
     masses: Floats,
     leave_out: bool,
@@ -122,19 +126,22 @@ def add_metric_gradient(
     gradient: Floats,
 ) -> None:
     """Add the gradient of -Σ weight · ln(own concept's share of the pull + forgiven) by ``metric``."""
-    n_axes, n_masses = places.shape
+    n_axes, n_masses, padded = tiles.shape[1], len(masses), len(tiles) * TILE
     exponent = float(np.float32(np.exp(metric[n_axes])))
-    stretch, point = np.empty(n_axes, np.float32), np.empty(n_axes, np.float32)
-    stretched = np.empty((n_axes, n_masses), np.float32)
+    points, stretched = buffer(len(batch), n_axes), buffer(len(tiles) * n_axes, TILE).reshape(tiles.shape)
     for a in range(n_axes):
-        stretch[a] = np.exp(metric[a])
-        for j in range(n_masses):
-            stretched[a, j] = places[a, j] * stretch[a]
-    distances, pulls = np.empty(n_masses, np.float32), np.empty(n_masses, np.float32)
-    for row in batch:
-        for a in range(n_axes):
-            point[a] = queries[row, a] * stretch[a]
-        block_distances(point, stretched, 1.0, distances)
+        stretch = np.float32(np.exp(metric[a]))
+        for at in range(len(batch)):
+            points[at, a] = queries[batch[at], a] * stretch
+        for at in range(len(tiles)):
+            for j in range(TILE):
+                stretched[at, a, j] = tiles[at, a, j] * stretch
+    group, pulls = buffer(GROUP, padded), buffer(1, padded)[0]
+    pulls[:] = 0
+    for at, row in enumerate(batch):
+        if at % GROUP == 0:
+            tiled_distances(points[at : at + GROUP], stretched, False, 1.0, group)
+        distances = group[at % GROUP, :n_masses]
         if leave_out:
             distances[row] = 1e30
         attract(distances, masses, exponent, pulls)
@@ -151,4 +158,4 @@ def add_metric_gradient(
             steepening += slope * log2(distances[j])
             pulls[j] = slope / distances[j]
         gradient[n_axes] += LN2 * steepening
-        add_axis_moments(point, stretched, pulls, gradient)
+        add_axis_moments(points[at], stretched, pulls, gradient)

@@ -1,10 +1,13 @@
 """What the hyperbox learners choose for themselves: the size, the sharpness, and the boxes to prune."""
 
+from dataclasses import replace
+
 import numpy as np
 from sklearn.metrics import silhouette_score
 
 from conceptspace._compute import map_threads
 from conceptspace._typing import Bools, Floats, Ints
+from conceptspace.errors import InputError
 from conceptspace.learn.hyperbox.growth import UNLABELLED
 from conceptspace.learn.hyperbox.methods import Labelled, Learner
 from conceptspace.learn.pooling import pool
@@ -99,9 +102,10 @@ def best_separating(
     cases, filled = Labelled.cases(as_boxes(sample), np.full(len(sample), UNLABELLED)), sample.filled
 
     def silhouette(sized: Learner) -> float:
-        if len(sized.learn(cases)) > _MOST_CLUSTERS:
+        try:
+            learnt, _, _ = replace(sized, most_boxes=_MOST_CLUSTERS).learn_until_still(cases, max_iter)
+        except InputError:  # Too many boxes.
             return -1.0
-        learnt, _, _ = sized.learn_until_still(cases, max_iter)
         labels = each_its_own(sized, learnt)(cases.boxes).scores.argmax(axis=1)
         return silhouette_score(filled, labels) if 1 < len(np.unique(labels)) < len(labels) else -1.0
 
