@@ -7,9 +7,10 @@ import functools
 import os
 import sys
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from typing import Any, TypeVar, cast
 
 import numba
@@ -72,12 +73,36 @@ def map_threads(work: Callable[[Item], Result], items: Iterable[Item], n_jobs: i
     threads = min(thread_count(n_jobs), len(items))
     if threads <= 1:
         return [work(item) for item in items]
-    pool = ThreadPoolExecutor(threads)
-    try:
-        with serial_blas():
-            return list(pool.map(work, items))
-    finally:
-        pool.shutdown(cancel_futures=True)  # Ctrl-C must not wait for the queue.
+    waiting, results, errors = deque(enumerate(items)), dict[int, Result](), dict[int, Exception]()
+
+    def take_turns() -> None:
+        with suppress(IndexError):  # No item is left.
+            while not errors:
+                at, item = waiting.popleft()
+                try:
+                    results[at] = work(item)
+                except Exception as error:
+                    errors[at] = error
+
+    # The caller works too, so that nested calls cannot wait on each other for a thread.
+    with serial_blas():
+        helpers = [_pool(os.getpid()).submit(take_turns) for _ in range(threads - 1)]
+        try:
+            take_turns()
+        finally:
+            waiting.clear()  # Ctrl-C must not wait for the queue.
+            for helper in helpers:
+                if not helper.cancel():
+                    helper.result()
+    if errors:
+        raise errors[min(errors)]
+    return [results[at] for at in range(len(items))]
+
+
+@functools.cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    """Starting a thread takes longer than a pass over a small table, so each process keeps its own."""
+    return ThreadPoolExecutor(1_024, "conceptspace")
 
 
 def map_blocks(
