@@ -76,3 +76,9 @@ def test_cross_entropy_and_its_gradient():
     loss = cross_entropy(gradient, labels, weights.astype("f4"))
     assert loss == pytest.approx(-log_softmax(scores, axis=0)[labels, np.arange(50)] @ weights, rel=1e-5)
     assert gradient == pytest.approx((softmax(scores, axis=0) - np.eye(4)[labels].T) * weights, abs=1e-5)
+
+
+def test_anchors_skip_strays_and_count_only_a_crowd_twice():
+    counts = np.array([0.1, 1, 3, 20, 20])
+    masses = Masses(np.arange(1), np.arange(5.0)[:, None], counts / counts.sum(), np.ones(1, "f4"), 8.0)
+    assert masses.anchors.ravel().tolist() == [1, 2, 3, 3, 4, 4]

@@ -16,6 +16,8 @@ from conceptspace.space import Points, Space
 _MOST_ANCHORS = 1_024
 #: A mass under this share of a typical example's is a stray answer in a table of counts.
 _STRAY = 0.02
+#: A place that so many examples share is its own neighbour. A few repeats must not shrink the reach.
+_CROWD = 10
 
 
 class Masses(Region, tag="masses", frozen=True):
@@ -47,12 +49,13 @@ class Masses(Region, tag="masses", frozen=True):
 
     @cached_property
     def anchors(self) -> Floats:
-        """Positions that show how far the concept reaches, drawn evenly by mass and each at most twice."""
+        """Positions that show how far the concept reaches, drawn evenly by mass."""
         masses = self.masses * (self.masses >= _STRAY * np.average(self.masses, weights=self.masses))
         below = np.cumsum(masses, dtype=float)
         count = min(round(below[-1] / masses[masses > 0].min()), _MOST_ANCHORS)
         drawn = np.searchsorted(below, (np.arange(count) + 0.5) / count * below[-1])
-        return np.repeat(self.positions, np.bincount(drawn, minlength=len(below)).clip(max=2), axis=0)
+        draws = np.bincount(drawn, minlength=len(below))
+        return np.repeat(self.positions, np.digitize(draws, [1, _CROWD]), axis=0)
 
     def batch_key(self) -> object:
         return self.axes.tobytes(), self.weights.tobytes(), self.exponent
