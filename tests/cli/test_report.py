@@ -43,7 +43,7 @@ def test_only_the_report_made_in_learning_knows_the_unused_columns(run, learn):
 
 @pytest.mark.parametrize("name", ["m.json", "leaves.csv", "missing/r.html"])
 def test_a_bad_name_is_refused_before_learning(learn, name):
-    assert name in learn("--report", name, status=1).err
+    assert str(Path(name)) in learn("--report", name, status=1).err
     assert not Path("m.json").exists()
 
 

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -133,10 +134,11 @@ def test_a_closed_pipe_is_quiet_and_classifying_stays_light(learnt, table):
     assert not {line.split()[-1] for line in errors.splitlines()} & {"sklearn", "pandas", "matplotlib"}
 
 
-def test_demo(run):
+def test_the_demo_prints_the_rows_that_the_readme_shows(run):
     out = run("demo").out
-    assert "unknown" in out
-    assert "typical" in out
+    shown = re.findall(r"^\d+ .+", (Path(__file__).parents[2] / "README.md").read_text("utf-8"), re.MULTILINE)
+    assert len(shown) == 3
+    assert [row for row in shown if row not in out] == []
 
 
 @pytest.mark.parametrize(

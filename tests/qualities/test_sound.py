@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import pytest
 import soundfile
@@ -112,6 +114,7 @@ def test_the_fuzzy_spectrum_and_the_spectrogram(tmp_path):
     assert (amplitude[times < 0.9] > 0).mean() < 0.01
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Making links needs a privilege.")
 def test_folders_are_searched_through_links_but_not_in_circles(tmp_path):
     write(tmp_path / "birds/wren/2024/a.wav", scene(0.1))
     write(tmp_path / "elsewhere/b.wav", scene(0.1))

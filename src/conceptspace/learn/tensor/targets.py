@@ -81,7 +81,8 @@ class Targets:
         for k in np.flatnonzero((self.matrix == 0).any(axis=1)):
             known = ~np.isnan(self.matrix[k])
             evidence = np.maximum(logs[k, known, None], -30).astype(float)
-            fitted = LogisticRegression(C=100).fit(evidence, self.matrix[k, known], self.weights[known])
+            # Heavy weights weaken the penalty, whose own parameter differs between versions of scikit-learn.
+            fitted = LogisticRegression().fit(evidence, self.matrix[k, known], 100 * self.weights[known])
             slopes[k] = max(fitted.coef_[0, 0], 1e-3)
             biases[k] = fitted.intercept_[0] / slopes[k]
         return biases, slopes
