@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from naive.hull import hull_distance
@@ -10,6 +12,12 @@ from conceptspace.space import Linear, Space
 
 PLANE = Space((Linear.plain("x"), Linear.plain("y")))
 SQUARE = Hull(np.arange(2), np.array([[0.0, 0], [1, 0], [1, 1], [0, 1]]), np.array([1.0, 4.0]), 2.0)
+
+
+def distances(hull, places):
+    """Scored behind another hull, with which it is packed."""
+    other = Hull(hull.axes, np.eye(3, len(hull.axes)), 2 * hull.weights, 3.0)
+    return -Hull.scorer([other, hull])(SimpleNamespace(filled=places))[:, 1]
 
 
 @pytest.mark.parametrize("n_axes", [1, 2, 3, 5])
@@ -25,9 +33,9 @@ def test_distance_agrees_with_trying_every_simplex(n_axes, shape):
     weights, places = rng.uniform(0.1, 1, n_axes), rng.normal(size=(12, n_axes))
     hull, stretch = Hull(np.arange(n_axes), vertices, weights), np.sqrt(weights)
     expected = [hull_distance(place * stretch, vertices * stretch) for place in places]
-    assert hull.distances(places) == pytest.approx(expected, abs=2e-6)
+    assert distances(hull, places) == pytest.approx(expected, abs=2e-6)
     mixtures = rng.dirichlet(np.ones(len(vertices)), 200) @ vertices
-    assert not hull.distances(np.vstack([vertices, mixtures])).any()
+    assert not distances(hull, np.vstack([vertices, mixtures])).any()
 
 
 def test_degree_and_shares_around_a_square():
@@ -46,7 +54,7 @@ def test_a_capped_hull_keeps_nearly_every_row():
     points = np.random.default_rng(0).normal(size=(5000, 3))
     hull = Hull(np.arange(3), points[outermost(points, 24)], np.ones(3))
     assert len(hull.vertices) == 24
-    assert (hull.distances(points) == 0).mean() > 0.97
+    assert (distances(hull, points) == 0).mean() > 0.97
 
 
 @pytest.mark.parametrize(

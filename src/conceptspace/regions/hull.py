@@ -10,7 +10,7 @@ from conceptspace._checks import require, require_array, require_indices, requir
 from conceptspace._compute import kernel_array
 from conceptspace._typing import Floats
 from conceptspace.regions.base import Region, Scorer
-from conceptspace.regions.hull_distance import gaps_to_hull
+from conceptspace.regions.hull_distance import distances_to_hulls, gaps_to_hull
 from conceptspace.space import Points, Space
 
 MAX_HULL_AXES = 512
@@ -43,25 +43,22 @@ class Hull(Region, tag="hull", frozen=True):
 
     @classmethod
     def scorer(cls, regions: Sequence[Self]) -> Scorer:
+        stretches, vertices = zip(*(hull._stretched for hull in regions), strict=True)
+        packed = kernel_array(stretches), np.concatenate([own.ravel() for own in vertices])
+        starts = np.cumsum([0, *(own.size for own in vertices)], dtype=np.int64)
+        slopes = np.array([-hull.steepness for hull in regions])
+
         def score(points: Points) -> Floats:
-            places = points.filled[:, regions[0].axes]
-            return np.column_stack([-hull.steepness * hull.distances(places) for hull in regions])
+            places = kernel_array(points.filled[:, regions[0].axes])
+            return distances_to_hulls(places, *packed, starts) * slopes
 
         return score
 
-    def distances(self, places: Floats) -> Floats:
-        """d (rows,) at coordinates (rows, self.axes). It is exactly 0 inside."""
-        gaps = self._gaps(places)
-        return np.sqrt(np.einsum("ra,ra->r", gaps, gaps))
-
     def shares(self, points: Points) -> Floats:
-        squares = self._gaps(points.filled[:, self.axes]) ** 2
+        stretch, vertices = self._stretched
+        squares = gaps_to_hull(kernel_array(points.filled[:, self.axes] * stretch), vertices) ** 2
         distances = np.sqrt(np.maximum(squares.sum(axis=1, keepdims=True), 1e-300))
         return points.space.by_dimension(self.steepness * squares / distances, self.axes)
-
-    def _gaps(self, places: Floats) -> Floats:
-        stretch, vertices = self._stretched
-        return gaps_to_hull(kernel_array(places * stretch), vertices)
 
     @cached_property
     def _stretched(self) -> tuple[Floats, Floats]:

@@ -15,6 +15,24 @@ _MAX_STEPS = 64
 
 
 @kernel
+def distances_to_hulls(points: Floats, stretches: Floats, vertices: Floats, starts: Ints) -> Floats:
+    """(rows, hulls). Each hull's stretched vertices (axes, vertices) lie flat, from its start to the next."""
+    n_rows, n_axes = points.shape
+    out, stretched = np.empty((n_rows, len(stretches))), np.empty((n_rows, n_axes))
+    for hull in range(len(stretches)):
+        for row in range(n_rows):
+            for a in range(n_axes):
+                stretched[row, a] = points[row, a] * stretches[hull, a]
+        gaps = gaps_to_hull(stretched, vertices[starts[hull] : starts[hull + 1]].reshape(n_axes, -1))
+        for row in range(n_rows):
+            square = 0.0
+            for a in range(n_axes):
+                square += gaps[row, a] ** 2
+            out[row, hull] = np.sqrt(square)
+    return out
+
+
+@kernel
 def gaps_to_hull(points: Floats, vertices: Floats) -> Floats:
     """The shortest way (rows, axes) from each point to the hull of vertices (axes, vertices)."""
     n_axes, n_vertices = vertices.shape
