@@ -128,7 +128,7 @@ def main():
     for part, rows in (("accuracy", accuracy_rows), ("speed", speed_rows)):
         if arguments.only in (None, part):
             for measure, figure, target in rows(listing[listing.species.isin(kept)]):
-                print(f"{measure:52}{figure:32}{target}", flush=True)
+                print(f"{measure:58}{figure:32}{target}", flush=True)
 
 
 if __name__ == "__main__":
