@@ -59,15 +59,13 @@ class Contest:
         #: How much further each value lies from the rival's examples than from the winner's.
         self._likeness = np.zeros(points.values.shape, np.float32)
         self._blank = np.isnan(points.values)
-        salience = np.zeros((len(concepts), len(points.space)))
         for k in np.union1d(winner, rival[rival >= 0]):
             concept = concepts[k]
-            salience[k] = concept.weights
             if len(rows := np.flatnonzero(((winner == k) | (rival == k)) & (rival >= 0))):
                 own, sign = points[rows], np.where(winner[rows, None] == k, -1, 1)
                 self.pulls[rows] += sign * np.fmin(concept.shares(own), 1e30)
                 self._likeness[rows] += sign * _strangeness(concept, own)
-        self._salience = salience, winner, np.where(rival >= 0, rival, winner)
+        self._sides = winner, np.where(rival >= 0, rival, winner)
         # What a blank pulls is only an estimate's doing, unless the model learnt that being blank tells.
         estimated = self._blank.copy()
         estimated[:, points.space.marked] = False
@@ -83,9 +81,9 @@ class Contest:
         merits = np.where(sensible, pulls, pulls * admitted / _PREFERENCE) - _LEAST_PULL
         return Picks.of(merits, pulls, self._points, MOST_REASONS, _LEAST_SHARE)
 
-    def blanks(self) -> Picks:
-        """The blanks on dimensions that count for much in either concept."""
-        salience, winner, rival = self._salience
+    def blanks(self, salience: Floats) -> Picks:
+        """The blanks on dimensions that count for much in either concept. ``salience`` has a row for each."""
+        winner, rival = self._sides
         weights = np.zeros(self.pulls.shape)
         if len(rows := np.flatnonzero(self._blank.any(axis=1))):
             counts: Bools = salience >= np.minimum(0.1, salience.max(axis=1, keepdims=True) / 2)

@@ -52,7 +52,7 @@ def write_sentences(
             clear = but.strength[row, 0] > 1 or phrases.concepts[k].usual is None
             text = f"{stopped(opening or 'Like nothing known')} {_nearest(name(k), odd, clear)}"
         sentences.append(text)
-    _mention_blanks(phrases, sentences, contest.blanks())
+    _mention_blanks(phrases, sentences, contest.blanks(phrases.saliences))
     for row in np.flatnonzero(points.unmeasured).tolist():
         sentences[row] = "Nothing was measured."
     return list(map(stopped, sentences))
