@@ -5,8 +5,11 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
+import polars as pl
 import pytest
 from hypothesis import settings
+
+import conceptspace as cs
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
@@ -61,3 +64,13 @@ def leaves():
         "picked": [dt.date(2024, 5, 1) + dt.timedelta(int(days)) for days in rng.integers(0, 90, 120)],
     }
     return columns, np.array(["oak", "elm", "lime"])[kind].tolist()
+
+
+@pytest.fixture(scope="session")
+def table(leaves):
+    return pl.DataFrame(leaves[0])
+
+
+@pytest.fixture(scope="session")
+def model(table, leaves):
+    return cs.ConceptClassifier(random_state=0).fit(table, leaves[1]).model_

@@ -1,18 +1,6 @@
 import polars as pl
 import pytest
 
-import conceptspace as cs
-
-
-@pytest.fixture(scope="package")
-def table(leaves):
-    return pl.DataFrame(leaves[0])
-
-
-@pytest.fixture(scope="package")
-def model(table, leaves):
-    return cs.ConceptClassifier(n_jobs=1).fit(table, leaves[1]).model_
-
 
 @pytest.fixture
 def oak(table):

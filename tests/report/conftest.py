@@ -6,16 +6,6 @@ import conceptspace as cs
 
 
 @pytest.fixture(scope="session")
-def table(leaves):
-    return pl.DataFrame(leaves[0])
-
-
-@pytest.fixture(scope="session")
-def model(table, leaves):
-    return cs.ConceptClassifier(random_state=0).fit(table, leaves[1]).model_
-
-
-@pytest.fixture(scope="session")
 def blobs():
     """Three overlapping groups in two dimensions."""
     rng = np.random.default_rng(0)
