@@ -33,9 +33,9 @@ def tables(names=None, most_rows=2000):
         yield entry.name, table.drop(columns=entry.label), np.array(table[entry.label].tolist(), dtype=str)
 
 
-def folds(X, y):
+def folds(X, y, seed=0):
     """Yield (X_train, y_train, X_test, y_test) for three stratified folds."""
-    for train, test in StratifiedKFold(3, shuffle=True, random_state=0).split(X, y):
+    for train, test in StratifiedKFold(3, shuffle=True, random_state=seed).split(X, y):
         yield X.iloc[train], y[train], X.iloc[test], y[test]
 
 

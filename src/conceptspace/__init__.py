@@ -27,6 +27,7 @@ _HOMES = {
     "SoundQualities": "learn.sound_qualities",
     "Space": "space",
     "Vocabulary": "language.vocabulary",
+    "audit": "learn.audit",
     "classify_recordings": "model.recordings",
     "learn_recordings": "learn.recordings",
     "load": "model",

@@ -1,5 +1,6 @@
 import csv
 import os
+import re
 import subprocess
 import sys
 import tracemalloc
@@ -232,6 +233,12 @@ def test_the_potential_method_with_places(run, tmp_path):
     for command in ("classify", "scan"):
         run(command, "m.json", "new", "--places", "places.csv", "-o", "out.csv")
         assert by_file("nearest") == {"high/high0.wav": "high", "low/low0.wav": "low"}
+    spoken = " ".join([*by_file("reason").values(), run("describe", "m.json").out])
+    assert (
+        "place x" not in spoken
+        and "×" not in spoken
+        and re.search(r"spectrum \([0-9]{4}–[0-9]{4} Hz", spoken)
+    )
     assert "100.0% of 2" in run("evaluate", "m.json", "new", "--places", "places.csv").out
     Path("places.csv").write_text("\n".join(lines[:2]))
     assert "high/high0.wav" in run("classify", "m.json", "new", "--places", "places.csv", status=1).err
@@ -257,3 +264,28 @@ def test_wrong_folders_and_models_are_refused(run, chirps, model, tmp_path):
     for inputs, message in (({}, "not learnt from recordings"), ({"audio": {"window": 1e9}}, "damaged")):
         cs.load(model).replace(inputs=inputs).save("m.json")
         assert message in run("scan", "m.json", chirps, status=1).err
+
+
+def test_recordings_are_audited_and_recognised_and_their_statuses_come_from_the_vote(run, tmp_path):
+    for take in range(6):
+        for name, call in (
+            ("up", sweep(2_000 + 60 * take, 4_000)),
+            ("down", sweep(4_000, 2_000 + 60 * take)),
+        ):
+            write(tmp_path / "calls" / name / f"{name}{take}.wav", scene(2, [(1, call)]))
+    Path("calls/up/up3.wav").rename("calls/down/up3.wav")
+    run("audit", "calls", "-o", "out.csv")
+    assert max(rows(), key=lambda row: float(row["suspicion"]))["file"] == "down/up3.wav"
+    run("learn", "calls", "-o", "m.json")
+    assert run("evaluate", "m.json", "calls").out.startswith("These are the training examples")
+    run("classify", "m.json", "calls", "--all", "-o", "out.csv")
+    assert all(row["probability"] == row[f"probability_{row['nearest']}"] for row in rows())
+    assert all(float(row["probability"]) >= 0.75 for row in rows() if row["status"] == "typical")
+
+
+def test_copies_of_a_recording_are_held_out_together(tmp_path):
+    for take in range(8):
+        for copy in range(2):
+            call = sweep(2_000 + 400 * take, 3_000 + 400 * take)
+            write(tmp_path / ("odd" if take % 2 else "even") / f"{take}-{copy}.wav", scene(2, [(1, call)]))
+    assert learn_recordings(tmp_path).provenance.held_out.accuracy < 0.7

@@ -32,7 +32,7 @@ def test_a_report_agrees_with_classify(run, learn):
 
 def test_only_the_report_made_in_learning_knows_the_unused_columns(run, learn):
     learn("--report", "learnt.html")
-    assert "<td>finder</td>" in read("learnt.html") and "The model learnt from these rows" in read(
+    assert "<td>finder</td>" in read("learnt.html") and "judged by a model that never saw it" in read(
         "learnt.html"
     )
     run("report", "m.json", "-o", "later.html", "--title", "Trees")

@@ -9,7 +9,7 @@ import pytest
 
 import conceptspace as cs
 
-COLUMNS = ["label", "status", "nearest", "membership", "probability", "runner_up", "reason"]
+COLUMNS = ["label", "status", "nearest", "membership", "probability", "runner_up", "reason", "p_value"]
 
 
 @pytest.fixture

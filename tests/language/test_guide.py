@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 
 import conceptspace as cs
-from conceptspace.model.provenance import Confusion
+from conceptspace.model.performance import Confusion
 
 
 def test_an_entry_gives_the_marks_with_their_ranges(model, table):
@@ -10,7 +10,9 @@ def test_an_entry_gives_the_marks_with_their_ranges(model, table):
     title, marks, *_ = model.describe("oak").splitlines()
     assert title == "oak (40 examples)"
     assert f"short length ({low:.1f}–{high:.1f} mm)" in marks
-    assert f"margin “lobed” ({(table['margin'][:40] == 'lobed').mean():.0%})" in marks
+    assert (
+        f"margin “lobed” ({(table['margin'][:40] == 'lobed').mean():.0%}, against 0% of the others)" in marks
+    )
     assert "picked" not in marks
 
 

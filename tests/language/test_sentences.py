@@ -38,7 +38,7 @@ def test_a_typical_case_is_marked_out_from_the_runner_up(model, oak):
     e = model.explain(oak())[0]
     assert (e.label, e.status, e.but) == ("oak", "typical", ())
     assert str(e).startswith("A typical oak: ")
-    assert "short length (45 mm)" in str(e)
+    assert "short length (45 mm, within its usual 41.2–48.9)" in str(e)
     assert ("length_mm", 45.0) in [(piece.dimension, piece.value) for piece in e.because]
 
 
@@ -108,7 +108,7 @@ def test_a_circular_range_passes_through_zero():
     model = fit(
         {"hue": [350, 355, 5, 10, 110, 115, 125, 130]}, ["red"] * 4 + ["green"] * 4, circular={"hue": 360}
     )
-    assert str(said(model, hue=359)) == "A typical red: hue 359."
+    assert str(said(model, hue=359)).startswith("A typical red: hue 359 (within its usual 350–10).")
     far = said(model, hue=290)
     assert "hue 290 (usually 350–10)" in str(far)
     assert (far.but[0].low, far.but[0].high) == (350, 10)
@@ -159,7 +159,7 @@ def test_concepts_without_examples():
     ball = cs.Concept("ball", (Ellipsoid(np.arange(2), np.array([20.0, 1.5]), np.eye(2), 30.0),), graded=True)
     model = cs.ConceptModel(space, (box, ball))
     assert model.explain([[1.5, 1.5], [4, 1.5], [20, 3.5]]).sentences == [
-        "A typical box: length 1.5 mm.",
+        "A typical box: length 1.5 mm (within its usual 1–2).",
         "Like box, but with longer length (4 mm; usually 1–2).",
         "Like ball, but with unusual mass (3.5 g).",
     ]

@@ -6,8 +6,6 @@ from sklearn.model_selection import cross_val_score
 
 import conceptspace as cs
 from conceptspace.learn import classifier
-from conceptspace.learn.training import assign_folds
-from conceptspace.learn.validation import cross_validated
 
 TWO = [[0], [1], [2], [10], [11], [12]]
 
@@ -89,7 +87,7 @@ def test_statuses_come_at_their_stated_rates(columns, rate):
     learner = cs.ConceptClassifier(unknown_rate=rate).fit(*blobs(rng, 1200, columns))
     statuses = np.array([e.status for e in learner.explain(blobs(rng, 3000, columns)[0])])
     assert 0.4 * rate < (statuses == "unknown").mean() < 1.5 * rate
-    assert 0.025 < (statuses == "unusual").mean() < 0.075
+    assert 0.78 < (statuses == "typical").mean() < 0.87
 
 
 def test_novelty_sees_a_column_that_does_not_classify():
@@ -148,26 +146,6 @@ def test_degenerate_tables_give_a_model(X, y):
     learner = cs.ConceptClassifier().fit(X, y)
     assert learner.explain(X)[0].status != "unknown"
     assert learner.explain(np.array(X) + 1e4)[0].status == "unknown"
-
-
-@pytest.mark.parametrize("seed", range(10))
-def test_folds_keep_groups_together_and_every_concept_learnable(seed):
-    rng = np.random.default_rng(seed)
-    groups = rng.integers(0, 12, 80)
-    labels = np.unique((groups + (rng.random(80) < 0.05)) % 7, return_inverse=True)[1]
-    folds = assign_folds(labels, groups, rng)
-    assert all(len(set(folds[groups == group])) == 1 for group in set(groups))
-    assert all(set(labels[folds != fold]) == set(labels) for fold in set(folds) - {-1})
-
-
-def test_validation_by_group_is_not_fooled_by_repeats():
-    rng = np.random.default_rng(0)
-    groups = np.repeat(np.arange(60), 5)
-    X, y = rng.normal(size=(60, 4))[groups] + rng.normal(0, 0.01, (300, 4)), groups % 2
-    leaky = cross_validated(cs.ConceptClassifier().fit(X, y), X, y)
-    honest = cross_validated(cs.ConceptClassifier().fit(X, y, groups=groups), X, y, groups)
-    assert leaky.provenance.held_out.accuracy > 0.9
-    assert honest.provenance.held_out.accuracy < 0.7
 
 
 @pytest.mark.parametrize("max_regions", [None, 8])

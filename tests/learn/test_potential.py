@@ -149,7 +149,8 @@ def test_plain_masses_give_the_potentials_that_decide():
     classifier = PotentialClassifier().fit(X[::2], y[::2])
     assert all(isinstance(region, Masses) for concept in classifier.model_ for region in concept.regions)
     potentials = classifier.potentials(X[1::2]).centroid()
-    shares = potentials / potentials.sum(axis=1, keepdims=True)
+    tempered = potentials**classifier.model_.calibration.tempering.sharpness
+    shares = tempered / tempered.sum(axis=1, keepdims=True)
     assert shares == pytest.approx(classifier.predict_proba(X[1::2]), abs=1e-4)
     exact = clone(classifier).set_params(base_rule=True).fit(X[::2], y[::2])
     assert exact.potentials(X[1::2]).centroid() == pytest.approx(potentials, rel=1e-3)

@@ -38,7 +38,7 @@ def test_other_line_ends_and_a_byte_order_mark_do_no_harm(model):
         (lambda text: b'{"a": 1}', "not a conceptspace model"),
         (lambda text: b"\x80\x04pickle", "not a conceptspace model"),
         (lambda text: b"[" * 100_000, "not a conceptspace model"),
-        (lambda text: text.replace(b'format": 1', b'format": 2'), "format 2.*Upgrade"),
+        (lambda text: text.replace(b'format": 2', b'format": 3'), "format 3.*Upgrade"),
         (lambda text: text.replace(b'"oak"', b'"ash"'), "damaged"),
     ],
 )
@@ -118,3 +118,21 @@ def test_an_edited_file_is_refused_or_works(path):
         except cs.InputError:
             refused += 1
     assert 100 < refused < 300
+
+
+@pytest.mark.parametrize("path", sorted(FIXTURES.glob("format-1-*.json")), ids=lambda path: path.stem)
+def test_a_format_1_model_gains_p_values_and_saves_as_the_present_format(path):
+    model, table = cs.load(path), pd.read_csv(path.with_suffix(".csv"))
+    explanations = model.explain(table)
+    assert [e.p_value < 0.02 for e in explanations] == [e.status == "unknown" for e in explanations]
+    assert file.from_json(file.to_json(model)).explain(table) == explanations
+    assert model.describe()
+
+
+def test_a_format_1_model_can_be_updated():
+    path = FIXTURES / "format-1-concepts.json"
+    model, table = cs.load(path), pd.read_csv(path.with_suffix(".csv"))
+    known = table[table.status == "typical"]
+    updated = cs.ConceptClassifier.from_model(model).partial_fit(known, known.nearest).model_
+    assert updated.predict(known).tolist() == known.nearest.tolist()
+    assert updated.calibration.tempering is not None

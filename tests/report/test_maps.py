@@ -70,8 +70,8 @@ def test_the_cases_behind_a_map_lie_at_their_places(model, table, view):
     places = plane.places(model.space.encode(table.drop_nulls()))
     for k in range(len(model)):
         cases = plane.cases(k, places)
-        # In a projection, later dates share the last one's place.
-        seen = bool(plane.shown) | ~(cases.values > model.space.latest).any(axis=1)
+        # In a projection, dates beyond those in learning count as blank.
+        seen = bool(plane.shown) | ~model.space.out_of_season(cases.values, model.space.index("picked"))
         assert seen.mean() > 0.8
         np.testing.assert_allclose(plane.places(cases)[seen], places[seen], atol=1e-4)
     (ax,) = cs.plot.concept_map(model, table, **view).axes

@@ -10,7 +10,7 @@ import soundfile
 
 import conceptspace as cs
 from conceptspace.fuzzy import DiscreteSet, LinguisticVariable, Singleton
-from conceptspace.model.provenance import Confusion
+from conceptspace.model.performance import Confusion
 from conceptspace.report.ranges import Ranges
 
 

@@ -96,10 +96,10 @@ def test_an_ambiguous_date_needs_the_option(column):
 
 
 def test_remarks_among_numbers_are_named(column):
-    values, examples = column(["0.5", "n.d.", "0.7", "<0.1", "inf", "0.9"])
-    assert values == [0.5, None, 0.7, None, None, 0.9]
-    assert examples.columns[0].not_understood_cells == ((2, "n.d."), (4, "<0.1"), (5, "inf"))
-    assert any("'n.d.' (row 2)" in note and "'<0.1' (row 4)" in note for note in examples.notes)
+    values, examples = column(["0.5", "n.d.", "0.7", "<x", "inf", "0.9", "1.1"])
+    assert values == [0.5, None, 0.7, None, None, 0.9, 1.1]
+    assert examples.columns[0].not_understood_cells == ((2, "n.d."), (4, "<x"), (5, "inf"))
+    assert any("'n.d.' (row 2)" in note and "'<x' (row 4)" in note for note in examples.notes)
 
 
 def test_options_override_the_reading(column):

@@ -29,7 +29,8 @@ def test_a_german_style_file(save):
 
 def test_raw_penguins(data):
     examples = read_examples(data / "tables/penguins_raw.csv", label="Species")
-    assert left_out(examples).keys() == {"Sample Number", "Region", "Stage", "Individual ID", "Comments"}
+    assert left_out(examples).keys() == {"Sample Number", "Region", "Stage", "Comments"}
+    assert examples.groups.name == "Individual ID"
     assert all(repr(name) in " ".join(examples.notes) for name in left_out(examples))
     assert examples.kinds["Date Egg"] == "date"
     assert examples.kinds["Clutch Completion"] == "boolean"

@@ -21,6 +21,7 @@ _COMMANDS = (
     "explain",
     "describe",
     "evaluate",
+    "audit",
     "update",
     "words",
     "cluster",

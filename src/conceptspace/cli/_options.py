@@ -30,6 +30,30 @@ Ignore = Annotated[list[str] | None, typer.Option(metavar="A,B", help="Columns n
 Keep = Annotated[
     list[str] | None, typer.Option(metavar="A,B", help="Columns to use though they look like ids.")
 ]
+Label = Annotated[
+    str | None, typer.Option(metavar="COLUMN", help="The column that names each row's concept.")
+]
+Group = Annotated[
+    str | None,
+    typer.Option(
+        metavar="COLUMN", help="Rows that share this value are held out together; by default, a repeated id."
+    ),
+]
+NoGroup = Annotated[bool, typer.Option("--no-group", help="Rows that share an id are unrelated.")]
+Weight = Annotated[
+    str | None,
+    typer.Option(metavar="COLUMN", help="How much each row counts, such as how often it occurred."),
+]
+ClassWeight = Annotated[
+    list[str] | None,
+    typer.Option(metavar="balanced|NAME=W,...", help="Multiply concepts' odds, so that rare ones are named."),
+]
+UnknownRate = Annotated[
+    float | None,
+    typer.Option(
+        min=0, max=0.5, help="The share of ordinary cases to call unknown: 0.02; of recordings, 0.1."
+    ),
+]
 Circular = Annotated[
     list[str] | None,
     typer.Option(metavar="COLUMN=PERIOD", help="A column that wraps round, such as hue=360."),
@@ -70,14 +94,53 @@ def label_column(given: str | None, learnt: str | None) -> str:
     return label
 
 
+def require_label(label: str | None) -> None:
+    if label is None:
+        raise typer.BadParameter("Name the column that holds each row's concept.", param_hint="--label")
+
+
 def periods(given: list[str] | None) -> dict[str, float] | None:
+    return _named_numbers(given, "--circular", "COLUMN=PERIOD, such as hue=360")
+
+
+def _named_numbers(given: list[str] | None, flag: str, form: str) -> dict[str, float] | None:
     try:
         pairs = (text.rsplit("=", 1) for text in split_names(given))
-        return {name.strip(): float(period) for name, period in pairs} or None
+        return {name.strip(): float(number) for name, number in pairs} or None
     except ValueError:
-        raise typer.BadParameter(
-            "Write it as COLUMN=PERIOD, such as hue=360.", param_hint="--circular"
-        ) from None
+        raise typer.BadParameter(f"Write it as {form}.", param_hint=flag) from None
+
+
+def learner_settings(
+    words: Path | None,
+    seed: int,
+    jobs: int | None,
+    unknown_rate: float | None,
+    class_weight: list[str] | None,
+) -> dict[str, Any]:
+    """The parameters that every classifier takes."""
+    settings: dict[str, Any] = {"words": words, "random_state": seed, "n_jobs": jobs}
+    if unknown_rate is not None:
+        settings["unknown_rate"] = unknown_rate
+    if [name.lower() for name in split_names(class_weight)] == ["balanced"]:
+        return settings | {"class_weight": "balanced"}
+    form = "balanced, or as NAME=WEIGHT, such as positive=5"
+    return settings | {"class_weight": _named_numbers(class_weight, "--class-weight", form)}
+
+
+def roles(
+    label: str | None, id_column: str | None, group: str | None, no_group: bool, weight: str | None
+) -> dict[str, Any]:
+    """The keywords of ``read_examples`` that give columns their parts."""
+    if no_group and group is not None:
+        raise typer.BadParameter("It cannot go with --group.", param_hint="--no-group")
+    return {
+        "label": label,
+        "id_column": id_column,
+        "group": group,
+        "find_group": not no_group,
+        "weight": weight,
+    }
 
 
 def refuse(kind: str, **given: Any) -> None:

@@ -31,6 +31,13 @@ def classify(
         ),
     ] = None,
     id_column: options.IdColumn = None,
+    every_concept: Annotated[
+        bool, typer.Option("--all", help="Add each concept's probability and p-value.")
+    ] = False,
+    copy: Annotated[
+        list[str] | None,
+        typer.Option(metavar="A,B", help="Columns of the table to carry through as they are."),
+    ] = None,
     channel: sound.Channel = None,
     places: sound.Places = None,
     jobs: options.Jobs = None,
@@ -46,34 +53,34 @@ def classify(
     from conceptspace.distributed.workers import workers_at
     from conceptspace.model import load
     from conceptspace.model.reading import cases_for
-    from conceptspace.model.results import results_table
+    from conceptspace.model.results import classified
     from conceptspace.qualities.sound.files import is_sound
     from conceptspace.tables.parts import find_parts
 
     model, found = load(model_file), [parts_of(source, scheduler) for source in data]
     sounds = [is_sound(source) and not own for source, own in zip(data, found, strict=True)]
     if all(sounds):
-        options.refuse("a table", id=id_column)
+        options.refuse("a table", id=id_column, copy=copy)
         with sound.hearing(model, data, places, channel, jobs, scheduler) as heard:
-            deliver(heard.classified(), output, filter(None, [model_file, *data, places]))
+            deliver(heard.classified(every_concept), output, filter(None, [model_file, *data, places]))
         return
     if any(sounds):
         raise typer.BadParameter("Give tables or recordings, and not both.", param_hint="DATA")
-    parts = found[0]
+    parts, copied = found[0], options.split_names(copy)
     if len(data) > 1:
         parts = [part for source, own in zip(data, found, strict=True) for part in own or find_parts(source)]
     options.refuse("recordings", channel=channel, places=places)
     if parts:
         with workers_at(scheduler, jobs) as workers:
-            batches = classified_parts(workers, model, parts, id_column, reading, note)
+            batches = classified_parts(workers, model, parts, id_column, reading, note, copied, every_concept)
             deliver(batches, output, [model_file, *(part.path for part in parts)])
         return
 
     def results() -> Iterator["pl.DataFrame"]:
         done = 0
-        for cases in cases_for(model, data[0], id_column, options=reading):
+        for cases in cases_for(model, data[0], id_column, options=reading, copy=copied):
             note(*cases.notes)
-            yield results_table(model, cases.ids, model.explain(cases.features, jobs))
+            yield classified(model, cases, every_concept, jobs)
             done += len(cases.ids)
             report(f"Classified {done:,} rows")
 
@@ -99,9 +106,8 @@ def deliver(results: Iterable["pl.DataFrame"], output: Path | None, inputs: Iter
                 batch = next(batches, None)
             if batch is None:
                 return
-            shown = batch.select(
-                *batch.columns[: batch.columns.index("label")], "label", "status", "membership", "reason"
-            )
+            shown = batch.drop("nearest", "probability", "runner_up", "reason", "p_value", "at", strict=False)
+            shown = shown.with_columns(batch["reason"])
             show_table(shown.columns, shown.iter_rows(), header=first)
             first = False
     if str(output) == "-":

@@ -107,7 +107,8 @@ def cluster(
     estimator = getattr(conceptspace, _ESTIMATORS[method])(**settings)
     choices = {"label": None, "id_column": id_column, "options": reading}
     with examples_from(data, parts, scheduler, jobs, ignore, keep, **choices) as (examples, parted):
-        features = with_categories(examples.features)
+        features = with_categories(examples.features, examples.kinds)
+        estimator.set_params(keep=features.columns)  # The reader has already set the ids aside.
         # The notes repeat these warnings.
         with progress("Clustering"), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             if parted:

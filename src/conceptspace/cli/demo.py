@@ -38,6 +38,7 @@ def demo(
             "learn iris.csv --label species --id flower -o iris.json",
             "describe iris.json",
             "classify iris.json new.csv --id flower",
+            "audit iris.csv --label species --id flower",
         ]
         if folder:
             commands.append("report iris.json new.csv --id flower -o report.html")

@@ -33,10 +33,8 @@ def evaluate(
 
         options.refuse("a table", label=label)
         with sound.listening(model, [data], places, channel, jobs) as files:
-            readable = (file for file in files if not file.unreadable)
-            _compare(
-                model, recording_cases(model, readable), "No sounding recording is in a subfolder.", jobs
-            )
+            cases = recording_cases(model, (file for file in files if not file.unreadable))
+            _compare(model, cases, "No sounding recording is in a subfolder.", jobs)
         return
     options.refuse("recordings", channel=channel, places=places)
     label = options.label_column(label, model.provenance.label)
@@ -46,31 +44,34 @@ def evaluate(
 
 
 def _compare(model: "ConceptModel", batches: Iterable["Cases"], if_unlabelled: str, jobs: int | None) -> None:
-    from conceptspace.cli._summaries import show_accuracy
+    from conceptspace.cli._summaries import show_held_out, show_performance
     from conceptspace.cli._terminal import note, progress, say, show_table
     from conceptspace.errors import InputError
-    from conceptspace.language.verdicts import STATUSES, UNKNOWN
-    from conceptspace.model.evaluation import Evaluation
+    from conceptspace.language.verdicts import UNKNOWN
+    from conceptspace.model.evaluation import Evaluation, seldom_named
 
     evaluation = Evaluation(model)
     with progress("Classifying"):
         for cases in batches:
             note(*cases.notes)
-            evaluation.add(cases.features, cases.labels, jobs)
+            evaluation.add(cases, jobs)
     if evaluation.unlabelled:
         note(f"Rows without a label were left out: {evaluation.unlabelled:,}.")
-    if not evaluation.rows.any() and not evaluation.foreign:
+    confusion = evaluation.confusion
+    if not confusion.counts.any() and not evaluation.foreign:
         raise InputError(if_unlabelled)
-    if evaluation.rows.any():
-        show_accuracy(model, evaluation.confusion, "Accuracy of the nearest concept")
-        if lost := evaluation.right[UNKNOWN]:
-            labelled = (evaluation.right.sum() - lost) / evaluation.rows.sum()
+    title = "Accuracy of the nearest concept"
+    if model.provenance.checksum.matches(evaluation.checksum):
+        say("These are the training examples, so only the held-out figures are a fair test.\n")
+        show_held_out(model)
+        title = "\nNot to be reported, since the model has seen them: accuracy on its training examples"
+    if confusion.statuses is not None and confusion.counts.any():
+        show_performance(model, confusion, title)
+        cases, right = confusion.statuses
+        if right[UNKNOWN]:
+            labelled = (right.sum() - right[UNKNOWN]) / cases.sum()
             say(f"\nAn unknown case gets no label. Counting those as wrong, the accuracy is {labelled:.1%}.")
-        say()
-        by_status = zip(STATUSES, evaluation.rows, evaluation.right, strict=True)
-        show_table(
-            ["status", "rows", "right"], ([s, f"{n:,}", f"{right / n:.0%}"] for s, n, right in by_status if n)
-        )
+        note(*seldom_named(model, confusion))
     if evaluation.foreign:
         say("\nThese labels are no concept of the model, and are not counted above:")
         show_table(

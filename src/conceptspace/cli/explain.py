@@ -38,6 +38,7 @@ def explain(
     reading: "ReadOptions",
 ) -> None:
     """Show the evidence behind the verdict on some cases."""
+    import numpy as np
     import polars as pl
 
     from conceptspace.cli._terminal import note, progress
@@ -51,7 +52,7 @@ def explain(
     if why_not is not None:
         model.index(why_not)  # A misspelt concept is refused before the table is read.
     ids: list[str | None] = []
-    parts = []
+    parts, votes = [], []
     with progress("Explaining"):
         for batch in cases_for(model, data, id_column, options=reading, places=places):
             note(*batch.notes)
@@ -59,6 +60,7 @@ def explain(
             wanted = names.is_in(cases) if cases else pl.Series([True] * len(names))
             ids += names.filter(wanted).to_list()
             parts.append(batch.features.filter(wanted))
+            votes += [] if batch.votes is None else [*batch.votes[wanted.to_numpy()]]
             if not cases and len(ids) > _MOST_UNNAMED:
                 note(
                     f"These are the first {_MOST_UNNAMED} cases. Name others to see them, or use `classify`."
@@ -73,7 +75,7 @@ def explain(
             )
             raise InputError(f"{data} has no case {', '.join(map(repr, absent))} {where}.")
         points = model.space.encode(pl.concat(parts, how="vertical_relaxed").head(len(ids)))
-        explanations = model.explain(points)
+        explanations = model.findings(points, np.array(votes[: len(ids)]) if votes else None)
         contrasts = None if why_not is None else model.why_not(points, why_not)
     for row, name in enumerate(ids):
         if row:
@@ -97,7 +99,8 @@ def _show(
     say(f"{title}: {e}")
     say(
         f"Status {e.status}. Nearest is {names[0]}: membership {e.membership:.2f}, probability "
-        f"{e.probability:.2f}. Novelty {e.novelty:.3g} (unknown above {model.novelty_limit:.3g})."
+        f"{e.probability:.2f}, p-value {e.p_value:.2g}. "
+        f"Novelty {e.novelty:.3g} (unknown above {model.novelty_limit:.3g})."
     )
     roles = [("stands out", e.but), (f"for {names[0]}", e.because), (f"for {runner_up}", e.against)]
     rows = []

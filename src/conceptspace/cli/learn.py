@@ -1,11 +1,11 @@
 """conceptspace learn"""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from conceptspace.cli import _methods as methods
 from conceptspace.cli import _options as options
 from conceptspace.cli import _sound as sound
 from conceptspace.cli import report as pages
@@ -14,51 +14,22 @@ if TYPE_CHECKING:
     from conceptspace.tables import ReadOptions
 
 
-class Method(StrEnum):
-    concepts = "concepts"
-    potential = "potential"
-    domains = "domains"
-    hyperbox = "hyperbox"
-    logic = "logic"
-
-
-_ESTIMATORS = {
-    Method.concepts: "ConceptClassifier",
-    Method.potential: "PotentialClassifier",
-    Method.domains: "DomainClassifier",
-    Method.hyperbox: "HyperboxClassifier",
-    Method.logic: "LogicTensorClassifier",
-}
-
-
 @options.reads_tables
 def learn(
     data: sound.PartsOrSounds,
     output: options.ModelOutput,
-    label: Annotated[
-        str | None, typer.Option(metavar="COLUMN", help="The column that names each row's concept.")
-    ] = None,
+    label: options.Label = None,
     id_column: options.IdColumn = None,
     ignore: options.Ignore = None,
     keep: options.Keep = None,
-    group: Annotated[
-        str | None, typer.Option(metavar="COLUMN", help="Rows that share this value are held out together.")
-    ] = None,
-    weight: Annotated[
-        str | None,
-        typer.Option(metavar="COLUMN", help="How much each row counts, such as how often it occurred."),
-    ] = None,
-    method: Annotated[Method, typer.Option(help="How to learn.")] = Method.concepts,
+    group: options.Group = None,
+    no_group: options.NoGroup = False,
+    weight: options.Weight = None,
+    class_weight: options.ClassWeight = None,
+    method: methods.MethodOption = methods.Method.concepts,
     max_regions: Annotated[int | None, typer.Option(min=1, help="The most regions per concept.")] = None,
     rules: Annotated[Path | None, typer.Option(metavar="FILE", help="Rules for --method logic.")] = None,
-    unknown_rate: Annotated[
-        float | None,
-        typer.Option(
-            min=0,
-            max=0.5,
-            help="The share of ordinary cases to call unknown: 0.02; of recordings, 0.1.",
-        ),
-    ] = None,
+    unknown_rate: options.UnknownRate = None,
     circular: options.Circular = None,
     words: options.Words = None,
     band: sound.Band = None,
@@ -78,55 +49,52 @@ def learn(
     reading: "ReadOptions",
 ) -> None:
     """Learn concepts from a labelled table, or from a subfolder of recordings for each, and save a model."""
-    import conceptspace
     from conceptspace._files import check_output
     from conceptspace.cli._examples import examples_from
-    from conceptspace.cli._learning import learn_folder, learn_table, save_and_show
+    from conceptspace.cli._learning import learn_folder, learn_table
     from conceptspace.cli._parts import parts_of
+    from conceptspace.cli._summaries import note_stored_rows, show_held_out
+    from conceptspace.cli._terminal import say
+    from conceptspace.language.grammar import counted
     from conceptspace.qualities.sound.files import is_sound
 
-    settings: dict[str, Any] = {"words": words, "random_state": seed, "n_jobs": jobs}
-    settings |= {} if unknown_rate is None else {"unknown_rate": unknown_rate}
+    settings = options.learner_settings(words, seed, jobs, unknown_rate, class_weight)
     settings |= options.for_method(
         method,
-        ("--max-regions", "max_regions", max_regions, Method.concepts),
-        ("--rules", "rules", rules, Method.logic),
+        ("--max-regions", "max_regions", max_regions, methods.Method.concepts),
+        ("--rules", "rules", rules, methods.Method.logic),
     )
-    if method == Method.hyperbox:
-        options.refuse("the other methods", weight=weight)
-    parts, make = parts_of(data, scheduler), getattr(conceptspace, _ESTIMATORS[method])
+    parts = parts_of(data, scheduler)
     inputs = [data, words, rules, labels, places, *(part.path for part in parts)]
     check_output(output, filter(None, inputs))
     pages.check_report(report, [output, *inputs])
     recordings = is_sound(data) and not parts
-    if label is None and (labels or (not recordings and (parts or data.exists()))):
-        raise typer.BadParameter("Name the column that holds each row's concept.", param_hint="--label")
+    if labels or (not recordings and (parts or data.exists())):
+        options.require_label(label)
 
     if recordings:
-        from conceptspace.learn.recordings import PAPER_SETTINGS, UNKNOWN_RATE, read_labels
-        from conceptspace.qualities.sound.settings import AudioSettings
+        from conceptspace.learn.recordings import read_labels
 
         options.refuse("a table", ignore=ignore, keep=keep, group=group, weight=weight, circular=circular)
-        if labels is None:
-            options.refuse("a table, or with --labels", label=label, id=id_column)
-        make, usual = (make.paper, PAPER_SETTINGS) if method == Method.potential else (make, AudioSettings())
         beside: dict[str, Any] = {"background": background, "places": places}
-        beside["labels"] = labels and label and read_labels(labels, label, id_column or "file", reading)
-        estimator = make(**{"unknown_rate": UNKNOWN_RATE} | settings)
-        model, skipped = learn_folder(
-            estimator, data, sound.changed(usual, band, window, channel), scheduler, beside
-        )
-        save_and_show(model, output)
-        if report:
-            pages.report_folder(report, model, output.stem, data, places, jobs)
-        raise typer.Exit(int(skipped))
-
-    options.refuse("recordings", band=band, window=window, channel=channel)
-    options.refuse("recordings", labels=labels, background=background, places=places)
-    estimator = make(circular=options.periods(circular), **settings)
-    choices = {"label": label, "id_column": id_column, "group": group, "weight": weight, "options": reading}
-    with examples_from(data, parts, scheduler, jobs, ignore, keep, **choices) as (examples, parted):
-        model = learn_table(estimator, examples, parted)
-    save_and_show(model, output)
+        if labels and label:
+            beside["labels"] = read_labels(labels, label, id_column or "file", reading)
+        else:
+            options.refuse("a table, or with --labels", label=label, id=id_column)
+        estimator, audio = methods.for_recordings(method, settings)
+        audio = sound.changed(audio, band, window, channel)
+        learnt = learn_folder(estimator, data, audio, scheduler, beside, audit=report is not None)
+    else:
+        options.refuse("recordings", band=band, window=window, channel=channel)
+        options.refuse("recordings", labels=labels, background=background, places=places)
+        estimator = methods.for_table(method, settings, circular, weight)
+        roles = options.roles(label, id_column, group, no_group, weight)
+        with examples_from(data, parts, scheduler, jobs, ignore, keep, options=reading, **roles) as read:
+            learnt = learn_table(estimator, *read, audit=report is not None)
+    learnt.model.save(output)
     if report:
-        pages.report_examples(report, model, output.stem, examples, jobs)
+        pages.report_learnt(report, learnt, output.stem, jobs)
+    show_held_out(learnt.model)
+    say(f"\nSaved {counted(len(learnt.model), 'concept')} to {output}.")
+    note_stored_rows(learnt.model)
+    raise typer.Exit(int(learnt.skipped))

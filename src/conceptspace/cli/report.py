@@ -9,9 +9,9 @@ from conceptspace.cli import _options as options
 from conceptspace.cli import _sound as sound
 
 if TYPE_CHECKING:
-    from conceptspace.model import ConceptModel
+    from conceptspace.cli._learning import Learnt
     from conceptspace.report.cases import Caseload
-    from conceptspace.tables import Examples, ReadOptions
+    from conceptspace.tables import ReadOptions
 
 ReportFile = Annotated[
     Path | None, typer.Option("--report", metavar="FILE.html", help="Also write a report on the model.")
@@ -76,26 +76,14 @@ def check_report(output: Path | None, others: list[Path | None]) -> None:
         require(page, f"A report is a web page, so its name must end in .html, unlike {output}.")
 
 
-def report_examples(
-    output: Path, model: "ConceptModel", title: str, examples: "Examples", jobs: int | None
-) -> None:
-    """Report on a model with the table that it has just learnt from."""
+def report_learnt(output: Path, learnt: "Learnt", title: str, jobs: int | None) -> None:
+    """Report on a model that has just been learnt, with the held-out verdict on each example."""
     from conceptspace.report.cases import Caseload
 
-    caseload = Caseload(model, n_jobs=jobs)
-    caseload.add(examples.features, examples.ids, examples.labels)
-    _write(output, caseload, title=title, columns=examples.columns, notes=examples.notes, learnt_from=True)
-
-
-def report_folder(
-    output: Path, model: "ConceptModel", title: str, folder: Path, places: Path | None, jobs: int | None
-) -> None:
-    """Report on a model with the recordings that it has just learnt from."""
-    from conceptspace.report.cases import Caseload
-
-    _report_recordings(
-        output, Caseload(model, n_jobs=jobs), title, folder, places, None, jobs, learnt_from=True
-    )
+    caseload, audit = Caseload(learnt.model, n_jobs=jobs), learnt.audit
+    if audit is not None:
+        caseload.add(learnt.cases, audit[:, 0], audit["given"], audit)
+    _write(output, caseload, title=title, columns=learnt.columns, notes=learnt.notes, audit=audit)
 
 
 def _report_recordings(
@@ -106,7 +94,6 @@ def _report_recordings(
     places: Path | None,
     channel: int | None,
     jobs: int | None,
-    learnt_from: bool = False,
 ) -> None:
     """List each recording with the verdict that ``classify`` gives it."""
     import itertools
@@ -120,16 +107,17 @@ def _report_recordings(
             once, again = itertools.tee(files)
             for cases, results in zip(recording_cases(model, once), classified(model, again), strict=True):
                 notes += cases.notes
-                verdicts = results.drop_nulls("nearest").to_dicts()
                 labels = cases.labels if cases.labels is not None and cases.labels.count() else None
-                caseload.add(cases.features, cases.ids, labels, verdicts)
-        _write(output, caseload, title=title, notes=notes, learnt_from=learnt_from)
+                caseload.add(cases.features, cases.ids, labels, results.drop_nulls("nearest"), cases.files)
+        _write(output, caseload, title=title, notes=notes)
 
 
 def _write(output: Path, caseload: "Caseload", **details: Any) -> None:
     from conceptspace.cli._terminal import note, progress
     from conceptspace.report.page import write_report
 
+    if caseload.is_training_set and details.get("audit") is None:
+        note("These are the training examples, so their verdicts flatter the model. `audit` gives fair ones.")
     with progress("Drawing"):
         write_report(output, caseload, **details)
     listed = f", listing {caseload.quotas.sum():,} of {caseload.counts.sum():,} cases"

@@ -12,7 +12,7 @@ from conceptspace._checks import require, require_array
 from conceptspace._compute import map_blocks
 from conceptspace._record import Record
 from conceptspace._typing import Floats, Table
-from conceptspace.concepts.extent import EDGE_MEMBERSHIP, Extent
+from conceptspace.concepts.extent import EDGE_MEMBERSHIP, Extent, p_values_of
 from conceptspace.concepts.usual import Usual
 from conceptspace.errors import InputError
 from conceptspace.logic.formula import Connectives
@@ -117,6 +117,21 @@ class Concept(Record, Connectives, frozen=True):
             return np.maximum((self.score(points) - self.bias) / np.log(EDGE_MEMBERSHIP), 0)
         masses = self.masses if self.extent.from_masses else None
         return self.extent.remoteness(points, masses.anchors if masses else None)
+
+    def deviates(self, remoteness: Floats) -> Floats | None:
+        """Remoteness on the scale of a standard normal variable, or None if no examples show that scale."""
+        calibrated = self.extent is not None and self.extent.log_quantiles is not None
+        return self.extent.deviates(remoteness) if self.extent and calibrated else None
+
+    def p_values(self, points: Points, remoteness: Floats | None = None) -> Floats:
+        """The share of this concept's new cases that would lie farther out than each point: (rows,).
+
+        Without examples it is the membership, which bounds that share if it is read as a possibility.
+        """
+        remoteness = self.remoteness(points) if remoteness is None else remoteness
+        if (deviates := self.deviates(remoteness)) is None:
+            return self.membership_of(points, remoteness)
+        return np.where(points.unmeasured, 0.0, p_values_of(deviates))
 
     def oddities(self, points: Points) -> Floats:
         """How far outside the usual range each value lies: (rows, dimensions)."""

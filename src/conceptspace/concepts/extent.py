@@ -1,6 +1,8 @@
 """How far a case lies from a concept when every dimension counts, salient or not."""
 
+import math
 from functools import cached_property
+from statistics import NormalDist
 
 import numpy as np
 
@@ -10,10 +12,25 @@ from conceptspace._record import Record
 from conceptspace._typing import Floats
 from conceptspace.regions.attraction import GROUP, TILE, buffer, least_bits, tiled, tiled_distances
 from conceptspace.space import Points, Space
+from conceptspace.space._placing import FARTHEST
 from conceptspace.space.space import Filling
 
 #: The membership of a case at the concept's reach.
 EDGE_MEMBERSHIP = 0.05
+#: The membership of a concept's median example.
+MEDIAN_MEMBERSHIP = 0.9
+#: The standard normal deviates at which the quantiles of a concept's distances are kept.
+DEVIATES = np.linspace(-2.5, 3.5, 25)
+
+
+def deviate_of(p_value: float) -> float:
+    """The standard normal deviate that this share of cases exceeds."""
+    return -NormalDist().inv_cdf(p_value)
+
+
+def p_values_of(deviates: Floats) -> Floats:
+    """The inverse of ``deviate_of``."""
+    return _normal_tail(kernel_array(deviates))
 
 
 class Extent(Record, frozen=True):
@@ -31,6 +48,8 @@ class Extent(Record, frozen=True):
     reach: float = 1.0
     #: How sharply membership falls towards the reach.
     steepness: float = 2.0
+    #: The logarithms of held-out examples' remoteness, at ``DEVIATES``.
+    log_quantiles: np.ndarray | None = None
 
     def check(self, space: Space) -> None:
         require_array(self.centre, (space.n_axes,), "extent's centres")
@@ -41,6 +60,9 @@ class Extent(Record, frozen=True):
         require((self.spread > 0).all(), "The extent's spreads must be positive.")
         require_positive(self.reach, "reach")
         require_positive(self.steepness, "steepness")
+        if self.log_quantiles is not None:
+            require_array(self.log_quantiles, DEVIATES.shape, "extent's quantiles")
+            require((np.diff(self.log_quantiles) > 0).all(), "The extent's quantiles must rise.")
 
     @cached_property
     def _filling(self) -> Filling:
@@ -48,12 +70,7 @@ class Extent(Record, frozen=True):
 
     def remoteness(self, points: Points, anchors: Floats | None = None) -> Floats:
         """Distance over reach: (rows,). ``anchors`` are (masses, self.axes)."""
-        # A blank takes the value that suits this concept best, so that not measuring is never novel.
-        coordinates, marks = points.timeless().coordinates, slice(points.space.starts[-1], None)
-        if points.space.marked:
-            coordinates = coordinates.copy()
-            coordinates[:, marks][coordinates[:, marks] > 0] = np.nan
-        filled = self._filling(coordinates)
+        filled = self._most_fitting(points)
         centre = self.centre[self.axes].astype(float)
         whitened = (filled[:, self.axes] - centre) @ self.whitening.T
         squares = np.einsum("ra,ra->r", whitened, whitened)
@@ -70,8 +87,47 @@ class Extent(Record, frozen=True):
         # The constant keeps exact repeats of an example from making the reach zero.
         return np.sqrt(squares + 0.01) / self.reach
 
+    def _most_fitting(self, points: Points) -> Floats:
+        """Coordinates in which whatever is left open suits this concept best, so that it is never novel."""
+        space, bounds = points.space, list(points.open_bounds())
+        if not (space.marked or bounds or space.latest is not None):
+            return self._filling(points.coordinates)
+        coordinates, marks = points.coordinates.copy(), slice(space.starts[-1], None)
+        coordinates[:, marks][coordinates[:, marks] > 0] = np.nan
+        if space.latest is not None:
+            rows, later = np.nonzero(points.values > space.latest)
+            coordinates[rows, space.starts[later]] = np.nan
+            coordinates[:, space.starts[space.collection_dates]] = np.nan
+        for at, _, sides in bounds:
+            coordinates[sides != 0, space.starts[at]] = np.nan
+        filled = self._filling(coordinates)
+        for at, _, sides in bounds:
+            axis = space.starts[at]
+            limits = np.clip(points.limits[:, axis], -FARTHEST, FARTHEST)
+            np.copyto(filled[:, axis], limits, "same_kind", where=sides * (filled[:, axis] - limits) < 0)
+        return filled
+
+    def deviates(self, remoteness: Floats) -> Floats:
+        """How far out each case lies, as a standard normal deviate. The tails run straight on."""
+        assert self.log_quantiles is not None
+        logs, known = np.log(remoteness), self.log_quantiles
+        beyond = logs - np.clip(logs, known[0], known[-1])
+        return np.interp(logs, known, DEVIATES) + beyond * np.ptp(DEVIATES) / np.ptp(known)
+
+    def remoteness_at(self, membership: float) -> float:
+        return (np.log(membership) / np.log(EDGE_MEMBERSHIP)) ** (1 / self.steepness)
+
     def membership(self, remoteness: Floats) -> Floats:
         return EDGE_MEMBERSHIP ** (np.minimum(remoteness, 1e3) ** self.steepness)
+
+
+@kernel
+def _normal_tail(deviates: Floats) -> Floats:
+    """SciPy has this, but takes longer to load than a short table takes to classify."""
+    tail = np.empty(len(deviates))
+    for row in range(len(deviates)):
+        tail[row] = math.erfc(deviates[row] / math.sqrt(2)) / 2
+    return tail
 
 
 @kernel

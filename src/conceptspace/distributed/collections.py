@@ -21,7 +21,7 @@ from conceptspace.distributed.workers import Workers
 from conceptspace.language.explanation import VERDICT_FIELDS
 from conceptspace.model import ConceptModel
 
-_NUMBERS = ("membership", "probability", "novelty")
+_NUMBERS = ("membership", "probability", "novelty", "p_value")
 _BESIDE_X = {"y": "labels", "sample_weight": "weights", "groups": "groups"}
 
 
@@ -105,7 +105,7 @@ def _fit(estimator: Any, X: Any, beside: dict[str, Any]) -> Any:
         table = table.astype(dict.fromkeys(X.select_dtypes("category").columns, "category"))
     if is_classifier(estimator):
         groups = summary.groups if "groups" in beside else None
-        fit_classifier(estimator, summary, table, summary.labels, groups)
+        fit_classifier(estimator, summary, table, summary.labels, groups, source)
         return estimator
     fit_clusterer(estimator, summary, table, source)
     estimator.labels_ = estimator.predict(X)

@@ -11,7 +11,7 @@ from conceptspace.distributed.workers import Workers
 from conceptspace.errors import InputError
 from conceptspace.model import ConceptModel
 from conceptspace.model.reading import cases_for
-from conceptspace.model.results import results_table
+from conceptspace.model.results import classified
 from conceptspace.tables import ReadOptions
 from conceptspace.tables.parts import Part, reading
 from conceptspace.tables.rows import NO_ROWS
@@ -64,13 +64,15 @@ def classified_parts(
     id_column: str | None,
     options: ReadOptions,
     tell: Callable[[str], None],
+    copy: Sequence[str] = (),
+    every_concept: bool = False,
 ) -> Iterator[pl.DataFrame]:
     """The rows that ``classify`` writes, in batches."""
     notes, shared = Notes(tell), workers.share(model)
 
     def tables() -> Iterator[pl.DataFrame]:
         for part, table, lines in workers.stream(
-            _classify, parts, shared, id_column, options, workers.n_jobs
+            _classify, parts, shared, id_column, options, copy, every_concept, workers.n_jobs
         ):
             notes.add(part, lines)
             yield table
@@ -79,8 +81,14 @@ def classified_parts(
 
 
 def _classify(
-    part: Part, model: ConceptModel, id_column: str | None, options: ReadOptions, n_jobs: int | None
+    part: Part,
+    model: ConceptModel,
+    id_column: str | None,
+    options: ReadOptions,
+    copy: Sequence[str],
+    every_concept: bool,
+    n_jobs: int | None,
 ) -> Iterator[tuple[Part, pl.DataFrame, Any]]:
     with reading(part):
-        for cases in cases_for(model, part.path, id_column, options=options):
-            yield part, results_table(model, cases.ids, model.explain(cases.features, n_jobs)), cases.notes
+        for cases in cases_for(model, part.path, id_column, options=options, copy=copy):
+            yield part, classified(model, cases, every_concept, n_jobs), cases.notes

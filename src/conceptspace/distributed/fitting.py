@@ -1,27 +1,32 @@
 """Fitting an estimator to a summary, so that its model speaks of the whole table."""
 
-from collections import Counter
+import functools
 from typing import Any
 
 import numpy as np
 from sklearn.utils.validation import has_fit_parameter
 
+from conceptspace._typing import Ints
 from conceptspace.distributed.cmeans import PartPasses
 from conceptspace.distributed.summary import Batch, Source, Summary
 from conceptspace.learn.cmeans import FuzzyCMeans
+from conceptspace.learn.training import encode_cells, example_counts, repeats_of
 from conceptspace.model import ConceptModel
-from conceptspace.space.columns import is_blank
+from conceptspace.model.checksum import Checksum
 
 
-def fit_classifier(estimator: Any, summary: Summary, table: Any, labels: Any, groups: Any) -> None:
+def fit_classifier(
+    estimator: Any, summary: Summary, table: Any, labels: Any, groups: Any, source: Source
+) -> None:
     """``table``, ``labels`` and ``groups`` are the summary's, in the form that the estimator is to see."""
     weighs = has_fit_parameter(estimator, "sample_weight")
     estimator.fit(table, labels, groups=groups, **({"sample_weight": summary.weights} if weighs else {}))
-    counts: Counter[str] = Counter()
-    for written, label in dict(zip(summary.labels, labels, strict=True)).items():
-        if not is_blank(label):
-            counts[str(label)] += summary.counts[written]
-    estimator.model_ = estimator.model_.with_counts([counts[str(c.name)] for c in estimator.model_])
+    if not summary.is_whole:
+        model: ConceptModel = estimator.model_
+        tallies = source.workers.map(_tally, source.items(), source.load, source.workers.share(model))
+        counts, checksums = zip(*tallies, strict=True)
+        provenance = model.provenance.replace(checksum=functools.reduce(Checksum.plus, checksums))
+        estimator.model_ = model.with_counts(np.sum(counts, axis=0)).replace(provenance=provenance)
     estimator.notes_ = [line for line in estimator.notes_ if "without a label were left out" not in line]
     estimator.notes_ += _notes(summary)
     if unlabelled := summary.counts[None]:
@@ -41,6 +46,20 @@ def fit_clusterer(estimator: Any, summary: Summary, table: Any, source: Source) 
         counts = sum(wins, np.zeros(len(estimator.model_), int))
         estimator.notes_ += _notes(summary)
     estimator.model_ = estimator.model_.with_counts(counts)
+
+
+def _tally(item: Any, load: Any, model: ConceptModel) -> tuple[Ints, Checksum]:
+    """A part's examples of each concept, and its checksum."""
+    batch: Batch | None = load(item)
+    if batch is None:
+        return np.zeros(len(model), int), Checksum()
+    points, (codes, names) = model.space.encode(batch.table), encode_cells(batch.labels)
+    labels, repeats = (
+        np.append(model.positions(names.tolist()), -1)[codes],
+        repeats_of(batch.checked_weights()),
+    )
+    counts = example_counts(labels[labels >= 0], (repeats * ~points.unmeasured)[labels >= 0], len(model))
+    return counts, Checksum.of(points, model.classes_.tolist(), labels, repeats)
 
 
 def _wins(item: Any, load: Any, model: ConceptModel, n_jobs: int | None) -> Any:

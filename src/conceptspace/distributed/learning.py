@@ -12,7 +12,6 @@ from conceptspace.distributed.fitting import fit_classifier, fit_clusterer
 from conceptspace.distributed.summary import Batch, Source, Summary, summarise
 from conceptspace.distributed.workers import Workers
 from conceptspace.errors import InputError
-from conceptspace.learn.validation import cross_validated
 from conceptspace.model import ConceptModel
 from conceptspace.tables import Examples, ReadOptions, read_examples
 from conceptspace.tables.examples import with_categories
@@ -46,7 +45,7 @@ class PartedTable:
         options: ReadOptions,
         group: str | None = None,
         weight: str | None = None,
-        **choices: Iterable[str],
+        **choices: Any,
     ) -> "PartedTable":
         """The keywords are those of ``read_examples``."""
         named = [name for name in (label, id_column, group, weight) if name is not None]
@@ -69,8 +68,8 @@ class PartedTable:
         reader = PartReader(examples.kinds, examples.conventions, options, label, id_column, group, weight)
         return cls(workers, parts, reader, replace(examples, notes=tuple(notes)))
 
-    def learn(self, estimator: Any, tell: Callable[[str], None]) -> ConceptModel:
-        """Fit a classifier, and cross-validate it on the rows of the summary that were drawn evenly."""
+    def learn(self, estimator: Any, tell: Callable[[str], None]) -> None:
+        """Fit a classifier."""
         summary, features = self._summary(estimator, tell)
         merged: list[str] = []
         labels = tidy_labels(pl.Series(summary.labels.tolist(), dtype=pl.String), merged)
@@ -79,16 +78,8 @@ class PartedTable:
         groups = None
         if self.reader.group is not None:
             groups = merge_spellings(pl.Series(summary.groups.tolist(), dtype=pl.String))[0]
-        fit_classifier(estimator, summary, features, labels, groups)
+        fit_classifier(estimator, summary, features, labels, groups, self._source)
         estimator.notes_ += merged
-        even = pl.Series(summary.even)
-        return cross_validated(
-            estimator,
-            features.filter(even),
-            labels.filter(even),
-            None if groups is None else groups.filter(even),
-            None if self.reader.weight is None else summary.own_weights[summary.even],
-        )
 
     def cluster(self, estimator: Any, tell: Callable[[str], None]) -> None:
         """Fit a clusterer."""
@@ -116,7 +107,7 @@ class PartedTable:
                 yield summary
 
         summary = summarise(self._source, estimator.random_state, watch)
-        return summary, with_categories(summary.table)
+        return summary, with_categories(summary.table, self.reader.kinds)
 
 
 def _batch(reader: PartReader, part: Part) -> Batch | None:

@@ -34,9 +34,9 @@ class Hearing:
     journal: Journal | None
     skipped: list[str]
 
-    def classified(self) -> Iterator[pl.DataFrame]:
+    def classified(self, every_concept: bool = False) -> Iterator[pl.DataFrame]:
         """The rows of ``classify_recordings``, in batches."""
-        return self._judged(classified)
+        return self._judged(partial(classified, every_concept=every_concept))
 
     def scanned(self, gap: float | None, raven: bool) -> Iterator[pl.DataFrame]:
         """The rows of ``scan_recordings``, a file at a time."""

@@ -212,4 +212,13 @@ def _take(table: Table, rows: Ints) -> Table:
 def _stack(first: Table, second: Table) -> Table:
     if as_frame(first) is None:
         return np.concatenate([first, second])
-    return nw.concat([as_frame(first), as_frame(second)]).to_native()
+    # A column of numbers is text in the parts where some are censored.
+    frames = as_frame(first), as_frame(second)
+    texts = [
+        name
+        for name, dtype in frames[0].schema.items()
+        if (dtype == nw.String) != (frames[1].schema[name] == nw.String)
+    ]
+    return nw.concat(
+        [f.with_columns(nw.col(texts).cast(nw.String)) if texts else f for f in frames]
+    ).to_native()

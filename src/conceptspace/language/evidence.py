@@ -21,7 +21,7 @@ class Evidence(msgspec.Struct, frozen=True):
 
     #: The column's name.
     dimension: str
-    #: The case's cell, in the user's units. None if it is blank.
+    #: The case's cell, in the user's units. None if it is blank, and text such as "<0.02" for a bound.
     value: Any
     #: For a reason, its part of the margin between two scores. For an oddity, above 1 is clearly outside.
     strength: float
@@ -46,11 +46,12 @@ class Reader:
     def evidence(self, picks: Picks, row: int, k: int) -> tuple[Evidence, ...]:
         """The picks of a row, each beside the usual range of concept ``k``."""
         pieces = []
-        places = picks.at[row].tolist(), picks.value[row].tolist(), picks.strength[row].tolist()
-        for at, value, strength in zip(*places, strict=True):
+        places = (part[row].tolist() for part in (picks.at, picks.value, picks.side, picks.strength))
+        for at, value, side, strength in zip(*places, strict=True):
             if at >= 0:
                 values = np.broadcast_to(value, (row + 1, at + 1))
-                cell = Points(self.space, values, self.unseen, self.fuzzy).cell(row, at)
+                censored = {at: np.broadcast_to(side, row + 1)}
+                cell = Points(self.space, values, self.unseen, self.fuzzy, censored).cell(row, at)
                 low, high = (self._end(at, end) for end in self.ranges[k, :, at].tolist())
                 pieces.append(Evidence(self.space.names[at], cell, strength, low, high))
         return tuple(pieces)

@@ -29,6 +29,7 @@ VERDICT_FIELDS = (
     "novelty",
     "runner_up",
     "sentence",
+    "p_value",
 )
 
 
@@ -44,6 +45,8 @@ class Explanation(msgspec.Struct, frozen=True, eq=False):
     novelty: float
     runner_up: Label | None
     sentence: str
+    #: The share of the nearest concept's new cases that would lie farther out.
+    p_value: float
     # Most callers never look at the evidence, so it stays in its block's arrays until they do.
     _findings: "Findings"
     _row: int
@@ -94,8 +97,8 @@ class Findings:
     def __init__(
         self, phrases: Phrases, points: Points, verdicts: Verdicts, openings: Mapping[int, str]
     ) -> None:
-        contest = Contest(phrases.concepts, points, verdicts.nearest, verdicts.runner_up)
-        self._picks = contest.reasons(), oddities(points, verdicts, phrases.ranges), contest.reasons(-1)
+        contest = Contest(phrases, points, verdicts.nearest, verdicts.runner_up)
+        self._picks = contest.reasons(), oddities(points, verdicts, phrases), contest.reasons(-1)
         self._reader, self._nearest = Reader.of(phrases, points), verdicts.nearest
         names = np.array([*(concept.name for concept in phrases.concepts), None], object)
         sentences = write_sentences(phrases, points, verdicts, self._picks, contest, openings)
@@ -108,6 +111,7 @@ class Findings:
             "novelty": verdicts.novelty,
             "runner_up": names[verdicts.runner_up],
             "sentence": np.array(sentences, object),
+            "p_value": verdicts.p_value,
         }
 
     def __len__(self) -> int:

@@ -9,8 +9,11 @@ from conceptspace._typing import Floats, Ints
 from conceptspace.concepts.usual import Usual
 from conceptspace.language.grammar import counted, listed, percent, stopped
 from conceptspace.language.phrases import USUAL_SHARE, Phrases
+from conceptspace.language.ranges import spanning
+from conceptspace.language.reasons import leaders
 from conceptspace.language.variants import variants_of
 from conceptspace.space import Points
+from conceptspace.space.censoring import side_of
 
 #: Below this, two concepts overlap too much on a dimension for it to be named as a difference.
 _LEAST_GAP = 0.25
@@ -34,6 +37,7 @@ class Guide:
         lines = [
             f"Set apart by: {listed(self._mark(k, at) for at in marks)}." if marks else "",
             *self._usual(k, marks),
+            spanning(concept.usual.n_spanned) if concept.usual and concept.usual.n_spanned else "",
             self._variants(k),
             *self._confused(k),
         ]
@@ -63,7 +67,10 @@ class Guide:
         offsets = self._phrases.space.offsets(own.middle, rival.middle)
         gaps = np.tanh(1.3 * np.abs(offsets) / (own.spread + rival.spread).mean(axis=0))
         for at, shares in own.frequencies.items():
-            gaps[at] = np.abs(shares - rival.frequencies[at]).sum() / 2
+            gaps[at] = np.abs(shares - rival.frequencies[at]).max()
+        for at in own.upper_shares.keys() & rival.upper_shares.keys():
+            gaps[at] = abs(own.upper_shares[at] - rival.upper_shares[at])
+        gaps[self._phrases.space.collection_dates] = 0
         return np.where((own.measured > 0) & (rival.measured > 0), np.nan_to_num(gaps), 0)
 
     def _others(self, k: int) -> list[int]:
@@ -85,17 +92,36 @@ class Guide:
         if not (others := self._some_others(k)):
             return []
         gaps = np.mean([self._gaps(k, other) for other in others], axis=0)
+        for at in (*self._of(k).frequencies, *self._of(k).upper_shares):
+            _, own, theirs = self._commoner(k, others, at)
+            gaps[at] = own - theirs
         merits = gaps * np.sqrt(np.maximum(self._phrases.saliences[k], 0)) * (gaps >= _LEAST_GAP)
-        return [at for at in np.argsort(-merits, kind="stable")[:3].tolist() if merits[at] > merits.max() / 5]
+        return [at for at in self._ranked(merits)[:3] if merits[at] > merits.max() / 5]
+
+    def _ranked(self, merits: Floats) -> list[int]:
+        """The dimensions, best first. Only the best of a band or a whole is among them."""
+        kept = leaders(merits[None] + 1e-300, self._phrases.clusters)[0]
+        return [at for at in np.argsort(-kept, kind="stable").tolist() if kept[at] > 0]
+
+    def _commoner(self, k: int, others: list[int], at: int) -> tuple[float, float, float]:
+        """The category or level that most exceeds its mean share in the others; its own share, and theirs."""
+        own, rivals = self._phrases.shares(k, at), [self._phrases.shares(other, at) for other in others]
+        known = [list(shares.values()) for shares in rivals if any(shares.values())] or [list(own.values())]
+        theirs = np.mean(known, axis=0)
+        best = int((list(own.values()) - theirs).argmax())
+        return *list(own.items())[best], theirs[best]
 
     def _mark(self, k: int, at: int) -> str:
         phrases, scale, others = self._phrases, self._phrases.scale(at), self._some_others(k)
-        if scale.is_category:
-            shares = self._of(k).frequencies[at]
-            code = (shares - np.mean([self._of(other).frequencies[at] for other in others], axis=0)).argmax()
-            share = f" ({percent(shares[code])})" if self._concepts[k].n_examples else ""
-            return phrases.fact(at, float(code)) + share
-        middle, span = scale.wrapped(float(self._of(k).middle[at])), phrases.usual(k, at)
+        if scale.whole:
+            return f"its {scale.whole}"
+        if phrases.shares(k, at):
+            value, own, theirs = self._commoner(k, others, at)
+            shares = f" ({percent(own)}, against {percent(theirs)} of the others)"
+            return phrases.fact(at, float(value)) + shares * bool(self._concepts[k].n_examples)
+        middle, span = scale.wrapped(phrases.ends(k, at)[1]), phrases.usual(k, at)
+        if side_of(middle):
+            return scale.labelled(span) + f" (median {scale.amount(middle)})" * (span != scale.amount(middle))
         if scale.has_own_terms and scale.term(middle):
             return f"{scale.term(middle)} ({scale.labelled(span)})"
         low, high = phrases.ranges[k, :, at]
@@ -103,10 +129,14 @@ class Guide:
             return f"{scale.name} around {scale.amount(scale.wrapped((low + high) / 2))} ({span})"
         if scale.is_exact or (scale.is_plain and low == high):
             return scale.labelled(span)
-        above = np.mean([np.sign(middle - np.nan_to_num(self._of(other).middle[at])) for other in others])
-        if scale.is_plain:
+        middles = sorted(end for other in others if (end := phrases.ends(other, at)[1]) == end) or [middle]
+        above, theirs = np.mean(np.sign(middle - np.array(middles))), middles[len(middles) // 2]
+        if scale.is_plain or low <= theirs <= high:  # The range alone would not show a difference.
             word = f"{scale.comparatives[bool(above > 0)]} " * bool(abs(above) >= 0.5)
-            return f"{word}{scale.name} ({span}, median {scale.amount(middle)})"
+            if abs(above) >= 0.5 and theirs != middle:
+                medians = f"median {scale.amount(middle)}, against {scale.amount(theirs)} for the others"
+                return f"{word}{scale.name} ({medians})"
+            return f"{scale.name} ({span}, median {scale.amount(middle)})"
         if scale.term(middle) == "medium" and abs(above) == 1:
             return f"{scale.comparatives[bool(above > 0)]} {scale.name} ({span})"
         if (scale.term(low), scale.term(high)) == (scale.terms[0], scale.terms[-1]):
@@ -116,7 +146,7 @@ class Guide:
     def _usual(self, k: int, marks: list[int]) -> list[str]:
         """The usual values of the most salient other dimensions, by domain."""
         phrases = self._phrases
-        ranked = np.argsort(-self._phrases.saliences[k], kind="stable").tolist()
+        ranked = self._ranked(np.maximum(phrases.saliences[k], 0))
         known = list(islice((at for at in ranked if at not in marks and self._tells(k, at)), _MOST_USUAL))
         homes = {
             name: domain
@@ -126,8 +156,13 @@ class Guide:
         }
         groups: dict[str, list[str]] = {}
         for at in known:
-            scale, text = phrases.scale(at), phrases.usual(k, at)
-            text = phrases.fact(at, phrases.ranges[k, 0, at]) if scale.is_category else scale.labelled(text)
+            scale = phrases.scale(at)
+            one_value = scale.is_category or phrases.shares(k, at)
+            text = (
+                phrases.fact(at, phrases.ends(k, at)[1])
+                if one_value
+                else scale.labelled(phrases.usual(k, at))
+            )
             groups.setdefault(homes.get(phrases.space.names[at], ""), []).append(text)
         rest = groups.pop("", [])
         for domain in [d for d, texts in groups.items() if len(texts) == 1]:
@@ -142,8 +177,7 @@ class Guide:
         """Whether the usual values are known and, among categories, narrow down to one."""
         if not self._phrases.usual(k, at):
             return False
-        usual = self._concepts[k].usual
-        return usual is None or at not in usual.frequencies or usual.frequencies[at].max() >= USUAL_SHARE
+        return max(self._phrases.shares(k, at).values(), default=1) >= USUAL_SHARE
 
     def _variants(self, k: int) -> str:
         def about(at: int, value: float) -> str:
@@ -195,23 +229,29 @@ class Guide:
         if other not in self._others(k):
             return ""
         gaps = self._gaps(k, other)
-        widest = [at for at in np.argsort(-gaps, kind="stable")[:2].tolist() if gaps[at] >= _LEAST_GAP]
+        widest = [at for at in self._ranked(gaps)[:2] if gaps[at] >= _LEAST_GAP]
         if not widest:
             return "; no single dimension tells them apart"
         return f", which tends to have {listed(self._contrast(k, other, at) for at in widest)}"
 
     def _contrast(self, k: int, other: int, at: int) -> str:
         phrases, scale, own, rival = self._phrases, self._phrases.scale(at), self._of(k), self._of(other)
-        if scale.is_category:
-            code = (rival.frequencies[at] - own.frequencies[at]).argmax()
-            shares = (percent(usual.frequencies[at][code]) for usual in (rival, own))
+        if scale.whole:
+            return f"another {scale.whole}"
+        if phrases.shares(other, at):
+            value, *shares = self._commoner(other, [k], at)
             counts = self._concepts[k].n_examples and self._concepts[other].n_examples
-            return phrases.fact(at, float(code)) + (f" ({' against '.join(shares)})" if counts else "")
+            return phrases.fact(at, float(value)) + f" ({' against '.join(map(percent, shares))})" * bool(
+                counts
+            )
         theirs, ours = phrases.usual(other, at), phrases.usual(k, at)
         if scale.is_exact:
             return f"{scale.labelled(theirs)} (against {ours})"
         higher = bool(rival.middle[at] > own.middle[at])
         shifts = np.sign(phrases.ranges[other, :, at] - phrases.ranges[k, :, at])
         if (shifts != (1 if higher else -1)).any():  # The ranges would not show the difference.
-            theirs, ours = f"median {scale.amount(rival.middle[at])}", scale.amount(own.middle[at])
+            theirs, ours = (
+                f"median {scale.amount(phrases.ends(other, at)[1])}",
+                scale.amount(phrases.ends(k, at)[1]),
+            )
         return f"{scale.comparatives[higher]} {scale.name} ({theirs} against {ours})"

@@ -7,14 +7,16 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from conceptspace._typing import Floats
+from conceptspace._typing import Floats, Ints
 from conceptspace.concepts import Concept
 from conceptspace.fuzzy import LinguisticVariable
+from conceptspace.language.amounts import rounded
 from conceptspace.language.grammar import listed, percent
 from conceptspace.language.ranges import ranges_of
 from conceptspace.language.scales import Scale
 from conceptspace.language.vocabulary import Vocabulary
 from conceptspace.space import Points
+from conceptspace.space.censoring import Censored, side_of
 from conceptspace.space.columns import cell_text
 
 #: Labels that mean nothing without their column's name.
@@ -38,7 +40,9 @@ class Phrases:
         self.concepts, self.words, self.space, self._kind = concepts, words, concepts[0].space, kind
         self._scales: dict[int, Scale] = {}
         # A long table asks for the same phrases again and again.
-        self.fact, self.oddity = (lru_cache(_MOST_KEPT)(write) for write in (self._fact, self._oddity))
+        self.fact, self.oddity = (
+            lru_cache(_MOST_KEPT, typed=True)(write) for write in (self._fact, self._oddity)
+        )
         self.usual = lru_cache(_MOST_KEPT)(self._usual)
 
     def scale(self, at: int) -> Scale:
@@ -55,6 +59,22 @@ class Phrases:
     def saliences(self) -> Floats:
         """(concepts, dimensions)"""
         return np.array([concept.weights for concept in self.concepts], float)
+
+    @cached_property
+    def clusters(self) -> list[Ints]:
+        """The groups of dimensions that make one reason between them: bands of channels, and wholes."""
+        bands = [np.arange(first, last + 1) for first, last in self.space.bands if last > first]
+        wholes = [np.flatnonzero(np.isin(self.space.names, names)) for names in self.words.wholes.values()]
+        return [members for members in (*bands, *wholes) if len(members)]
+
+    def ends(self, k: int, at: int) -> tuple[float, float, float]:
+        """A concept's low end, middle and high end, each ``Censored`` if it is only a bound."""
+        usual, (low, high) = self.concepts[k].usual, self.ranges[k, :, at].tolist()
+        if usual is None:
+            return low, (low + high) / 2, high
+        ends = zip((low, usual.middle.item(at), high), usual.censored.get(at, (0, 0, 0)), strict=True)
+        low, middle, high = (Censored.of(*end) for end in ends)
+        return low, middle, high
 
     def concept(self, k: int) -> str:
         """``Gentoo``, ``cluster 2``, ``survived = no``."""
@@ -90,38 +110,52 @@ class Phrases:
     def quality(self, at: int, value: float) -> str:
         """A value without its number, if it has a term: ``oval``, ``high solidity``."""
         scale = self.scale(at)
-        if value != value or not (term := scale.term(value)):
+        if value != value or scale.whole or side_of(value) or not (term := scale.term(value)):
             return self.fact(at, value)
         return term if scale.has_own_terms else f"{term} {scale.name}"
 
-    def _fact(self, at: int, value: float, lean: int = 0, rival: int | None = None) -> str:
+    def _fact(self, at: int, value: float, lean: int = 0, k: int | None = None) -> str:
         """``oval (aspect ratio 1.4)``, ``high solidity (0.97)``, ``margin “lobed”``.
 
         ``lean`` is 1 if the value counts for being high and -1 for being low. A grade that says the opposite
-        would mislead, and is left out. ``rival`` is a concept whose usual range the value lies beyond; it is
-        named where no grade makes the point.
+        would mislead, and is left out. Given a concept ``k``, it also says how the value fits that concept:
+        ``high solidity (0.97, within its usual 0.95–0.99)``.
         """
         scale = self.scale(at)
         if value != value:
-            return f"{scale.name} not measured"
+            return f"{scale.whole or scale.name} not measured"
+        if scale.whole:
+            return f"its {scale.whole}"
         if scale.is_category and value < 0:
             return f"a new kind of {scale.name}"
-        if phrase := scale.phrase(value):
-            return phrase
-        amount, term = scale.amount(value), scale.term(value)
-        if term and scale.has_own_terms:
-            return f"{term} ({scale.labelled(amount)})"
-        if term and rival is not None and term != scale.terms[1 + lean]:
-            return f"{scale.name} ({amount}) too {scale.terms[1 + lean]} for {self.concept(rival)}"
-        if not term or term == scale.terms[1 - lean] != "medium":
-            return scale.labelled(amount)
+        fit, amount = "" if k is None else self._fit(k, at, value), scale.amount(value)
+        term, and_fit = "" if side_of(value) else scale.term(value), f", {fit}" * bool(fit)
+        if term and scale.has_own_terms and not scale.phrase(value):
+            return f"{term} ({scale.labelled(amount)}{and_fit})"
+        misleads = term == scale.terms[1 - lean] != "medium" if term else True
+        if scale.phrase(value) or misleads:
+            return (scale.phrase(value) or scale.labelled(amount)) + f" ({fit})" * bool(fit)
         if scale.own_comparatives and term != "medium" and lean:
-            return self._described(scale, scale.own_comparatives[lean > 0], amount)
-        return f"{term} {scale.name} ({amount})"
+            return self._described(scale, scale.own_comparatives[lean > 0], amount + and_fit)
+        return f"{term} {scale.name} ({amount}{and_fit})"
+
+    def _fit(self, k: int, at: int, value: float) -> str:
+        """``within its usual 34–44``, ``in 85% of its examples``. Empty if the concept has no such values."""
+        scale, (low, _, high) = self.scale(at), self.ends(k, at)
+        if frequency := self.frequency(k, at, value):
+            return frequency
+        if scale.is_category or not (usually := self.usual(k, at, unit=False)):
+            return ""
+        if not scale.is_exact:
+            low, high = rounded(np.array([low, high]), np.array(scale.digits)).tolist()
+        outside = scale.side(value, low, high)
+        if outside and outside not in (-side_of(value), *map(side_of, self.ends(k, at))):
+            return f"near its usual {usually}"
+        return "as is usual for it" if low == high else f"within its usual {usually}"
 
     def cell(self, points: Points, row: int, at: int, digits: int | None = None) -> str:
         """Any value as an amount, be it blank or a category that learning never saw."""
-        scale, value = self.scale(at), float(points.values[row, at])
+        scale, value = self.scale(at), points.value(row, at)
         if value != value:
             return "not measured"
         return f"“{points.cell(row, at)}”" if scale.is_category and value < 0 else scale.amount(value, digits)
@@ -129,8 +163,8 @@ class Phrases:
     def _usual(self, k: int, at: int, digits: int | None = None, unit: bool = True) -> str:
         """A concept's usual range or categories. Empty if they are not known, or too many to list."""
         scale, usual = self.scale(at), self.concepts[k].usual
-        low, high = self.ranges[k, :, at].tolist()
-        if low != low or high != high:
+        low, _, high = self.ends(k, at)
+        if low != low or high != high or scale.whole:
             return ""
         if scale.is_category and usual is None:
             return scale.amount(low)
@@ -142,12 +176,20 @@ class Phrases:
         return listed(map(scale.amount, commonest[:count]), "or") if count <= len(commonest) else ""
 
     def frequency(self, k: int, at: int, value: float) -> str:
-        """How often a concept has a category: ``in 4% of its examples``. Empty if it has no examples."""
-        usual = self.concepts[k].usual
-        if usual is None or not self.concepts[k].n_examples:
+        """How often a concept has a category or level: ``in 4% of its examples``, or nothing."""
+        if not self.concepts[k].n_examples or not (shares := self.shares(k, at)):
             return ""
-        share = usual.frequencies[at][int(value)] if value >= 0 else 0
+        share = shares.get(value, 0.0)
         return f"in {percent(share) if share else 'none'} of its examples"
+
+    def shares(self, k: int, at: int) -> dict[float, float]:
+        """The share of a concept's examples that have each category, or each of two levels. Else nothing."""
+        usual, levels = self.concepts[k].usual, self.scale(at).levels
+        if usual is not None and at in usual.frequencies:
+            return dict(enumerate(usual.frequencies[at].tolist()))
+        if usual is not None and levels and at in usual.upper_shares:
+            return {levels[0]: 1 - usual.upper_shares[at], levels[1]: usual.upper_shares[at]}
+        return {}
 
     def _oddity(self, k: int, at: int, value: float, spelling: str = "") -> str:
         """How a value departs from a concept, to follow "but". ``spelling`` is that of a new category.
@@ -155,6 +197,8 @@ class Phrases:
         ``elongated (aspect ratio 1.9; usually 1.0–1.2)``, ``with higher pH (8.1; usually 6.5–7.2)``
         """
         scale = self.scale(at)
+        if scale.whole:
+            return f"with an unusual {scale.whole}"
         if scale.is_category:
             return self._odd_category(k, at, value, spelling)
         low, high = self.ranges[k, :, at].tolist()

@@ -22,3 +22,10 @@ def ranges_of(concept: Concept) -> Floats:
     ends = np.stack([usual.low, usual.high])
     # A cuboid's ends come by way of coordinates, which leaves noise in the last digits.
     return ends if concept.n_examples else rounded(ends, np.array(12))
+
+
+def spanning(n_examples: int) -> str:
+    """What the ranges of a concept with few examples are."""
+    if n_examples == 1:
+        return "Its usual values are those of its one example."
+    return f"Its ranges are the least to the greatest of {n_examples} examples."

@@ -154,7 +154,7 @@ def _term(phrases: Phrases, points: Points, row: int, at: int) -> Symbol:
 
 def _quality(phrases: Phrases, points: Points, row: int, at: int) -> tuple[str, bool]:
     """A value in words, and whether they describe the case (oval) or something it has (high solidity)."""
-    scale, value = phrases.scale(at), float(points.values[row, at])
+    scale, value = phrases.scale(at), points.value(row, at)
     if scale.is_category and value < 0:
         return f"{scale.name} {phrases.cell(points, row, at)}", False
     return phrases.quality(at, value), scale.has_own_terms or bool(scale.phrase(value))

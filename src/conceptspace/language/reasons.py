@@ -7,13 +7,16 @@ import numpy as np
 
 from conceptspace._typing import Bools, Floats, Ints
 from conceptspace.concepts import Concept
-from conceptspace.language.verdicts import UNKNOWN, Verdicts
+from conceptspace.language.phrases import Phrases
+from conceptspace.language.verdicts import UNKNOWN, UNUSUAL, Verdicts
 from conceptspace.space import Category, Circular, Points
 
 MOST_REASONS = 3
 MOST_ODDITIES = 10
 #: A reason that makes no sense by itself must pull this many times as hard as one that does.
 _PREFERENCE = 4.0
+#: Likewise for a value that is not usual for the winner, since it only rules the rival out.
+_FIT_PREFERENCE = 2.0
 #: A reason must have this share of the first one's weight.
 _LEAST_SHARE = 0.4
 #: Pulls below this are rounding noise.
@@ -27,6 +30,8 @@ class Picks:
     at: Ints
     strength: Floats
     value: Floats
+    #: The side on which the value is censored, or 0.
+    side: Ints
 
     @classmethod
     def of(
@@ -44,7 +49,7 @@ class Picks:
         strength = np.where(chosen >= 0, np.take_along_axis(strengths, chosen, 1), -np.inf)
         order = np.argsort(-strength, axis=1, kind="stable")
         chosen, strength = (np.take_along_axis(part, order, 1) for part in (chosen, strength))
-        return cls(chosen, strength, np.take_along_axis(points.values, chosen, 1))
+        return cls(chosen, strength, np.take_along_axis(points.values, chosen, 1), points.sides(chosen))
 
 
 class Contest:
@@ -53,9 +58,9 @@ class Contest:
     The pull of a dimension is how much more it lowers the rival's score than the winner's.
     """
 
-    def __init__(self, concepts: Sequence[Concept], points: Points, winner: Ints, rival: Ints) -> None:
-        self._points = points
-        self.pulls = np.zeros(points.values.shape)
+    def __init__(self, phrases: Phrases, points: Points, winner: Ints, rival: Ints) -> None:
+        self._points, concepts = points, phrases.concepts
+        self.pulls: Floats = np.zeros(points.values.shape)
         #: How much further each value lies from the rival's examples than from the winner's.
         self._likeness = np.zeros(points.values.shape, np.float32)
         self._blank = np.isnan(points.values)
@@ -72,6 +77,11 @@ class Contest:
         self.pulls[estimated] = 0
         for at in points.unseen:
             self.pulls[points.values[:, at] < 0, at] = 0
+        self.pulls = leaders(self.pulls, phrases.clusters, summed=True)
+        # When a case was collected may have moved the model, but says nothing of what the case is.
+        self._likeness[:, points.space.collection_dates] = 0
+        ends = phrases.ranges[winner]
+        self._outside = (points.values < ends[:, 0]) | (points.values > ends[:, 1])
 
     def reasons(self, side: int = 1) -> Picks:
         """The strongest pulls towards the winner or, with ``side`` of -1, towards the rival."""
@@ -79,6 +89,8 @@ class Contest:
         # The winner's reasons must account for its win. The rival's are told only if they make sense.
         admitted = ~self._blank & ((side > 0) | (self._likeness == 0))
         merits = np.where(sensible, pulls, pulls * admitted / _PREFERENCE) - _LEAST_PULL
+        if side > 0:
+            merits[self._outside] /= _FIT_PREFERENCE
         return Picks.of(merits, pulls, self._points, MOST_REASONS, _LEAST_SHARE)
 
     def blanks(self, salience: Floats) -> Picks:
@@ -92,14 +104,28 @@ class Contest:
         return Picks.of(weights, weights, self._points, MOST_REASONS)
 
 
-def oddities(points: Points, verdicts: Verdicts, ranges: Floats) -> Picks:
-    """What stands out. An unknown case in which nothing clearly does gets whatever is outside its range.
+def leaders(amounts: Floats, clusters: Sequence[Ints], summed: bool = False) -> Floats:
+    """Amounts (rows, dimensions) with only the strongest of each cluster left.
 
-    A value beyond the ``ranges`` (concepts, 2, dimensions) of every concept counts for more. It may well be
-    what drove the case to a concept that its other values do not fit.
+    If ``summed``, it holds the sum of them all.
     """
-    clear = verdicts.oddities > 1
-    diffuse = (verdicts.status == UNKNOWN) & ~clear.any(axis=1)
+    amounts, rows = amounts.copy() if clusters else amounts, np.arange(len(amounts))
+    for members in clusters:
+        own = amounts[:, members]
+        totals = own.sum(axis=1) if summed else own.max(axis=1)
+        amounts[:, members] = 0
+        amounts[rows, members[(own * np.sign(totals)[:, None]).argmax(axis=1)]] = totals
+    return amounts
+
+
+def oddities(points: Points, verdicts: Verdicts, phrases: Phrases) -> Picks:
+    """What stands out. A case that is far out with nothing that clearly does gets what is outside its range.
+
+    A value beyond the ranges of every concept counts for more. It may well be what drove the case to a
+    concept that its other values do not fit.
+    """
+    clear, ranges = verdicts.oddities > 1, phrases.ranges
+    diffuse = np.isin(verdicts.status, (UNUSUAL, UNKNOWN)) & ~clear.any(axis=1)
     merits = np.where(clear | diffuse[:, None], verdicts.oddities, 0)
     low, high = np.fmin.reduce(ranges[:, 0]), np.fmax.reduce(ranges[:, 1])
     straight = [not isinstance(d, Category | Circular) for d in points.space.dimensions]
@@ -108,6 +134,7 @@ def oddities(points: Points, verdicts: Verdicts, ranges: Floats) -> Picks:
     with np.errstate(over="ignore"):
         beyond = np.maximum(low[at] - values, values - high[at]) / (high - low)[at]
         merits[rows, at] *= (1 + np.maximum(beyond, 0)) ** 2
+    merits = leaders(merits, phrases.clusters)
     return Picks.of(merits, merits, points, MOST_ODDITIES)
 
 

@@ -13,11 +13,14 @@ from conceptspace.language.amounts import DIGITS, NEAR, digits_apart, number, sp
 from conceptspace.language.grades import crossings, partition, usual_sample
 from conceptspace.language.headers import adjectives, comparative
 from conceptspace.language.vocabulary import Vocabulary
-from conceptspace.space import Category, Circular, Fuzzy, Linear
+from conceptspace.space import Category, Circular, Fuzzy, Linear, Space
+from conceptspace.space.bands import channel_of
+from conceptspace.space.censoring import ABOVE, BELOW, side_of
 from conceptspace.space.dimensions import cell_at
 
 #: Whole numbers that span no more than this are scores, codes or small counts, and need no adjective.
 _FEW_LEVELS = 8
+_BOUNDS = {BELOW: "below ", ABOVE: "above "}
 
 
 class Scale:
@@ -27,6 +30,13 @@ class Scale:
         self.dimension = dimension = concepts[0].space.dimensions[at]
         self._words, column = words, dimension.name
         self.name, self.unit = words.name(column), words.unit(column)
+        if column not in words.names:
+            self.name, self.unit = _as_channel(concepts[0].space, at) or (self.name, self.unit)
+        self._factor = words.factors.get(column, 1.0)
+        #: What it is a part of, if its values mean nothing alone.
+        self.whole = next((whole for whole, names in words.wholes.items() if column in names), None)
+        #: Its two values, if it is a column such as one of 0 and 1.
+        self.levels = dimension.levels if isinstance(dimension, Linear) else None
         form = dimension.form if isinstance(dimension, Linear) else None
         self.is_date, self.is_whole = form == "date", form == "whole"
         self.is_category, self.is_circular = isinstance(dimension, Category), isinstance(dimension, Circular)
@@ -84,20 +94,28 @@ class Scale:
             cell = cell_at(self.dimension, value)
             text = self._words.amount(self.dimension.name, cell)
             return f"“{text}”" if isinstance(cell, str) and text.lower() not in ("yes", "no") else text
-        text = with_unit(number(value, digits or self.digits), self.unit)
+        text = with_unit(self._number(value, digits), self.unit)
         return f"about {text}" if isinstance(self.dimension, Fuzzy) else text
 
     def labelled(self, amount: str) -> str:
         """The name, then the amount: ``length 45 mm``, ``legs = 4``."""
         bare = self.is_plain and not (self.unit or self.is_date or self.is_circular or amount[0] == "“")
-        return f"{self.name}{' = ' if bare or self.name[-1].isdigit() else ' '}{amount}"
+        needs_sign = (bare or self.name[-1].isdigit()) and not amount.startswith(tuple(_BOUNDS.values()))
+        return f"{self.name}{' = ' if needs_sign else ' '}{amount}"
 
     def span(self, low: float, high: float, digits: int | None = None, unit: bool = True) -> str:
         """A range. On a circular dimension it may pass through zero, as 350–10 does."""
         if self.is_date:
             return span(self.amount(low), self.amount(high))
-        ends = (number(self.wrapped(end), digits or self.digits) for end in (low, high))
-        return with_unit(span(*ends), self.unit if unit else "")
+        first, last = (self._number(self.wrapped(end), digits) for end in (low, high))
+        if side_of(high) == BELOW or side_of(low) == ABOVE:
+            text = last if side_of(high) == BELOW else first
+        else:
+            text = f"{first} to {last}" if side_of(low) or side_of(high) else span(first, last)
+        return with_unit(text, self.unit if unit else "")
+
+    def _number(self, value: float, digits: int | None) -> str:
+        return _BOUNDS.get(side_of(value), "") + number(value * self._factor, digits or self.digits)
 
     def digits_between(self, value: float, *ends: float) -> int:
         """Digits at which ``value`` stays on its own side of each end."""
@@ -120,3 +138,16 @@ class Scale:
         if isinstance(self.dimension, Circular):
             return round(value, 9) % self.dimension.period
         return value
+
+
+def _as_channel(space: Space, at: int) -> tuple[str, str] | None:
+    """The name and unit of a column whose own name would read as a value: "band 1280–1290" and "at 1284"."""
+    first, last = next((band for band in space.bands if band[0] <= at <= band[1]), (at, at))
+    channels = [channel_of(space.names[end]) for end in (first, at, last)]
+    if channels[1] is None or (first == last and any(channels[1][::2])):
+        return None
+    low, own, high = (f"{channel[1]:g}" for channel in channels if channel)
+    unit = channels[1][2].strip("_ ()")
+    if first == last:
+        return f"channel {own}", ""
+    return with_unit(f"band {low}–{high}", unit), with_unit(f"at {own}", unit)

@@ -43,6 +43,8 @@ def starter_file(phrases: Phrases) -> str:
             words.comparatives,
             {name: scale.comparatives for name, scale in ordered.items()},
         ),
+        ("factors", "What a column's values are multiplied by to be in its unit.", words.factors, {}),
+        ("wholes", "Columns that mean nothing alone, and are spoken of as one.", words.wholes, {}),
         ("values", 'A phrase for a category or a code: { 1 = "male" }.', words.values, categories),
         ("domains", "Columns that belong together.", words.domains, words.domains_in(phrases.space)),
         (

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from conceptspace._typing import Floats, Ints
+from conceptspace._typing import Bools, Floats, Ints
 
 STATUSES = ("typical", "unusual", "ambiguous", "unknown")
 TYPICAL, UNUSUAL, AMBIGUOUS, UNKNOWN = range(4)
@@ -16,9 +16,14 @@ class Verdicts:
     #: -1 if the model has a single concept.
     runner_up: Ints
     status: Ints
-    #: Both are of the nearest concept.
+    #: These are of the nearest concept.
     membership: Floats
     probability: Floats
+    p_value: Floats
     novelty: Floats
     #: (rows, dimensions): how far outside the nearest concept's usual range, where 1 is clearly outside.
     oddities: Floats
+    #: The share of the evidence that was not measured.
+    missing: Floats
+    #: Whether the label owes its lead to its class weight.
+    favoured: Bools

@@ -22,7 +22,7 @@ from conceptspace.space.columns import cell_text
 from conceptspace.space.text import find_name, fold
 
 MAX_FILE_BYTES = 10_000_000
-_BY_DIMENSION = ("names", "units", "terms", "cuts", "comparatives", "values")
+_BY_DIMENSION = ("names", "units", "terms", "cuts", "comparatives", "values", "factors")
 
 
 class Vocabulary(Record, frozen=True):
@@ -47,6 +47,10 @@ class Vocabulary(Record, frozen=True):
     domains: dict[str, tuple[str, ...]] = {}  # noqa: RUF012
     #: What to call a concept in sentences, by its label.
     concepts: dict[str, str] = {}  # noqa: RUF012
+    #: What a column's values are multiplied by to be in its unit.
+    factors: dict[str, float] = {}  # noqa: RUF012
+    #: Groups of dimensions whose values mean nothing alone, and are spoken of as one: {"place": ["x", "y"]}.
+    wholes: dict[str, tuple[str, ...]] = {}  # noqa: RUF012
 
     def __post_init__(self) -> None:
         for name, terms in self.terms.items():
@@ -59,7 +63,8 @@ class Vocabulary(Record, frozen=True):
         grouped = Counter(name for names in self.domains.values() for name in names)
         for name, count in grouped.items():
             require(count == 1, f"{name!r} is in the domains more than once.")
-        phrases = [self.noun, *self.names.values(), *self.concepts.values()]
+        require(all(0 < factor < 1e100 for factor in self.factors.values()), "A factor must be positive.")
+        phrases = [self.noun, *self.wholes, *self.names.values(), *self.concepts.values()]
         phrases += [word for words in (*self.terms.values(), *self.comparatives.values()) for word in words]
         phrases += [word for words in self.values.values() for word in words.values()]
         require(all(phrase.strip() for phrase in phrases), "A word is empty. Only a unit may be.")
@@ -97,7 +102,10 @@ class Vocabulary(Record, frozen=True):
             field: {column(name): entry for name, entry in getattr(given, field).items()}
             for field in _BY_DIMENSION
         }
-        fields["domains"] = {domain: tuple(map(column, names)) for domain, names in given.domains.items()}
+        for field in ("domains", "wholes"):
+            fields[field] = {
+                title: tuple(map(column, names)) for title, names in getattr(given, field).items()
+            }
         vocabulary = given.replace(**fields)
         for dimension in space.dimensions:
             graded = any(dimension.name in fields[field] for field in ("terms", "cuts", "comparatives"))
@@ -136,7 +144,7 @@ class Vocabulary(Record, frozen=True):
             return str(value)
         if hasattr(value, "centroid"):
             return f"about {self.amount(dimension, float(value.centroid()), digits)}"
-        return with_unit(number(value, digits), self.unit(dimension))
+        return with_unit(number(value * self.factors.get(dimension, 1), digits), self.unit(dimension))
 
     def domains_in(self, space: Space) -> dict[str, tuple[str, ...]]:
         """The declared domains, then what remains of the space's own."""

@@ -2,39 +2,75 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
-from typing import Any
+from functools import cache
+from importlib.metadata import version
+from numbers import Real
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from conceptspace._checks import require
+from conceptspace._compute import serial_blas
 from conceptspace._dask import takes_dask
 from conceptspace._progress import report
-from conceptspace._typing import Bools, Floats, Table
-from conceptspace.concepts import Concept, Label
+from conceptspace._typing import Floats, Ints, Table
+from conceptspace.concepts import Label
 from conceptspace.errors import InputError
 from conceptspace.language.explanation import Explanation
 from conceptspace.language.vocabulary import Vocabulary
-from conceptspace.learn.calibration import calibrate
+from conceptspace.learn.cautions import cautions
+from conceptspace.learn.class_weights import class_weights
+from conceptspace.learn.copies import merge_copies
+from conceptspace.learn.dates import settle_dates
+from conceptspace.learn.extents import with_salience
+from conceptspace.learn.limits import LEAST_PROBABILITY, with_limits
+from conceptspace.learn.screening import Screened, groups_of, screen
+from conceptspace.learn.tempering import fit_tempering
 from conceptspace.learn.training import (
     Training,
-    assign_folds,
     checked_weights,
     concept_names,
-    encode_groups,
     encode_labels,
     example_counts,
+    merge_spellings,
+    repeats_of,
 )
+from conceptspace.learn.validation import HeldOutPass, Learn
 from conceptspace.model import ConceptModel
+from conceptspace.model.calibration import Calibration
+from conceptspace.model.checksum import Checksum
 from conceptspace.model.contrast import Contrast
-from conceptspace.model.decisions import Decision
-from conceptspace.model.provenance import Confusion, Provenance
+from conceptspace.model.provenance import Provenance
 from conceptspace.space import Points
 from conceptspace.space.columns import Columns, as_array, as_frame, is_fuzzy_batch
-from conceptspace.space.learning import Scaling, learn_space
+from conceptspace.space.learning import Scaling, learn_space, named_periods
+from conceptspace.tables.report import listing
 
 _TAKE_DASK = ("fit", "predict", "predict_proba", "membership", "novelty", "explain", "degrees")
+#: These change no result, or are stored elsewhere.
+_UNRECORDED = ("n_jobs", "words")
+
+
+class TableExamples(NamedTuple):
+    """A user's table as examples."""
+
+    training: Training
+    #: For each row of the table, its example, or -1 if it is none.
+    of_rows: Ints
+    checksum: Checksum
+    grouped: bool = False
+    group_name: str | None = None
+
+
+class Fitted(NamedTuple):
+    """What a fit knows beyond its model. Estimators do not keep it, since it holds the examples."""
+
+    held_out: HeldOutPass
+    #: As ``TableExamples.of_rows``.
+    examples: Ints
 
 
 class ConceptEstimator(BaseEstimator):
@@ -42,6 +78,7 @@ class ConceptEstimator(BaseEstimator):
 
     unknown_rate: float
     circular: Mapping[str | int, float] | None
+    keep: Sequence[str] | None
     words: Any
     random_state: Any
     n_jobs: int | None
@@ -73,6 +110,12 @@ class ConceptEstimator(BaseEstimator):
         """How typical each row is of each concept, in [0, 1]: (rows, concepts)."""
         points = self._points(X)
         return self.model_.membership(points, self.n_jobs)
+
+    @takes_dask
+    def p_values(self, X: Table) -> Floats:
+        """The share of each concept's new cases that would lie farther out than a row: (rows, concepts)."""
+        points = self._points(X)
+        return self.model_.p_values(points, self.n_jobs)
 
     @takes_dask
     def novelty(self, X: Table) -> Floats:
@@ -141,91 +184,153 @@ class ConceptEstimator(BaseEstimator):
             self.feature_names_in_ = np.array(columns.names, dtype=object)
         return columns
 
-    def _learn_space(self, columns: Columns, scaling: Scaling, rows: Bools | None = None) -> Points:
+    def _learn_space(
+        self, columns: Columns, scaling: Scaling, rows: Ints | None, left_out: Mapping[int, str]
+    ) -> Points:
         report("Reading the columns")
-        points, notes = learn_space(columns, scaling, self.circular, rows)
+        points, notes = learn_space(columns, scaling, self.circular, rows, left_out)
         self.notes_ += notes
         return points
 
-    def _finish(
-        self,
-        training: Training,
-        concepts: Sequence[Concept],
-        method: str,
-        rng: np.random.Generator,
-        decision: Decision | None = None,
-        chosen: Mapping[str, Any] | None = None,
-        held_out: Confusion | None = None,
-        stored_rows: int = 0,
-    ) -> None:
-        """Set ``model_`` from concepts that have their regions, in the order of ``training.names``.
+    def _screen(self, columns: Columns, repeats: Floats, labels: Ints | None) -> Screened:
+        kept = [*named_periods(self.circular, columns.names)]
+        require(not isinstance(self.keep, str), f"keep is a list of columns, such as [{self.keep!r}].")
+        return screen(columns, [*kept, *(() if self.keep is None else self.keep)], repeats, labels)
 
-        This adds each concept's usual values, extent and any missing salience, and calibrates the statuses.
-        ``chosen`` holds the settings that the learner picked for itself.
+    def _calibrated(
+        self,
+        held_out: HeldOutPass,
+        method: str,
+        checksum: Checksum,
+        temper: bool = True,
+        class_weight: Any = None,
+    ) -> ConceptModel:
+        """The pass's model, with its words, its record, and all that its checks can calibrate.
+
+        Without ``temper``, probabilities stay as the method defines them and no status depends on their size.
         """
-        report("Calibrating what is unusual and unknown")
-        settings = {
-            name: value
-            for name, value in self.get_params(deep=False).items()
-            if isinstance(value, str | int | float) and name not in ("n_jobs", "words")
-        }
-        validation = "the learner's own cross-validation" if held_out else ""
+        training, draft, checks = held_out.training, held_out.draft, held_out.checks
+        settings = {name: _setting(value) for name, value in self.get_params(deep=False).items()}
+        settings = {n: value for n, value in settings.items() if value is not None and n not in _UNRECORDED}
         provenance = Provenance(
-            method, settings | dict(chosen or {}), None, held_out, validation, stored_rows
+            method,
+            settings | dict(draft.chosen),
+            validation=held_out.description,
+            stored_rows=draft.stored_rows,
+            version=installed_version(),
+            checksum=checksum,
         )
-        model = ConceptModel(
-            training.space,
-            tuple(concepts),
-            decision or Decision(),
-            words=Vocabulary.of(self.words, training.space),
-            provenance=provenance,
+        model = with_salience(held_out.model, training)
+        calibration = Calibration(
+            class_weights=class_weights(class_weight, model, training.totals),
+            least_probability=LEAST_PROBABILITY if temper else 0.0,
         )
-        self.model_ = calibrate(model, training, self.unknown_rate, rng, self.n_jobs)
+        if temper and checks and len(model) > 1:
+            pooled = model.concepts[0].powers is not None
+            tempering = fit_tempering(model, checks, training.log_prior, pooled, self.n_jobs)
+            calibration = calibration.replace(tempering=tempering)
+        words = Vocabulary.of(self.words, model.space)
+        model = model.replace(words=words, provenance=provenance, calibration=calibration)
+        return with_limits(model, checks, self.unknown_rate, self.n_jobs)
+
+
+def _setting(value: Any) -> Any:
+    """A parameter as a model file can hold it, or None."""
+    if isinstance(value, Mapping) and all(isinstance(part, Real) for part in value.values()):
+        return {str(name): float(part) for name, part in value.items()}
+    value = value.item() if isinstance(value, np.generic) else value
+    return value if isinstance(value, str | int | float) else None
+
+
+@cache
+def installed_version() -> str:
+    return version("conceptspace")
 
 
 class ConceptClassifierBase(ClassifierMixin, ConceptEstimator):
-    """An estimator that learns from labelled rows."""
+    """An estimator that learns from labelled rows. Its ``fit`` calls ``_fit``."""
+
+    class_weight: Any
 
     def predict(self, X: Table) -> np.ndarray:
         return super().predict(X).astype(self.classes_.dtype, copy=False)
 
-    def _training(
+    def _fit(self, X: Table, y: Any, sample_weight: Any, groups: Any) -> Fitted:
+        """Set ``model_``, by way of ``_examples`` and ``_finish``."""
+        raise NotImplementedError
+
+    def _examples(
         self,
         X: Table,
         y: Any,
         sample_weight: Any,
         groups: Any,
-        rng: np.random.Generator,
         scaling: Scaling = "robust",
-    ) -> Training:
-        """Check the input, set ``classes_`` and learn the space. Rows with no label or weight drop out."""
+        merge: bool = True,
+    ) -> TableExamples:
+        """Check the input, set ``classes_`` and learn the space. Rows with no label or weight drop out.
+
+        With ``merge`` copies become one example, and the rows' order is forgotten.
+        """
         if y is None:
             raise InputError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
         columns = self._columns(X)
-        labels, classes = encode_labels(y)
-        if len(labels) != columns.n_rows:
-            raise InputError(f"There are {columns.n_rows:,} rows but {len(labels):,} labels.")
+        labels, classes, notes = merge_spellings(*encode_labels(y))
+        require(
+            len(labels) == columns.n_rows, f"There are {columns.n_rows:,} rows but {len(labels):,} labels."
+        )
         weights = checked_weights(sample_weight, columns.n_rows)
+        repeats, rows = repeats_of(weights), np.flatnonzero((labels >= 0) & (weights > 0))
+        require(len(rows), "No row has a label.")
+        self.notes_ += notes
         if unlabelled := int((labels < 0).sum()):
             self.notes_.append(f"Rows without a label were left out: {unlabelled:,}.")
-        rows = (labels >= 0) & (weights > 0)
-        if not rows.any():
-            raise InputError("No row has a label.")
-        points = self._learn_space(columns, scaling, rows)
+
+        left_out, repeating_id = self._screen(columns, repeats, labels if groups is None else None)
+        group_name, members = groups_of(groups, repeating_id, columns.n_rows)
+        used = [at for at in range(len(columns.names)) if at not in left_out]
+        own_groups = None if members is None else members[rows]
+        distinct = merge_copies(columns, used, rows, labels[rows], repeats[rows], weights[rows], own_groups)
+        if not merge:
+            distinct = distinct.unmerged(rows, repeats[rows], weights[rows])
+        points = self._learn_space(columns, scaling, distinct.rows, left_out)
         if (empty := points.unmeasured).any():
-            self.notes_.append(f"Rows with nothing measured were left out: {empty.sum():,}.")
-            points, rows[np.flatnonzero(rows)[empty]] = points[~empty], False
-        counts = example_counts(labels[rows], weights[rows], len(classes))
-        self.classes_, labels = classes[counts > 0], (np.cumsum(counts > 0) - 1)[labels[rows]]
+            self.notes_.append(
+                f"Rows with nothing measured were left out: {distinct.repeats[empty].sum():,.0f}."
+            )
+            points, distinct = points[~empty], distinct.only(~empty)
+
+        counts = example_counts(labels[distinct.rows], distinct.repeats, len(classes))
+        self.classes_, own = classes[counts > 0], (np.cumsum(counts > 0) - 1)[labels[distinct.rows]]
         if weak := [f"{name} ({n})" for name, n in zip(classes, counts, strict=True) if n < 5]:
-            listed = ", ".join(weak[:8]) + ", …" * (len(weak) > 8)
-            self.notes_.append(f"These concepts have under five examples, so they are weak: {listed}.")
-        if groups is not None:
-            groups = encode_groups(groups)
-            if len(groups) != columns.n_rows:
-                raise InputError(f"There are {columns.n_rows:,} rows but {len(groups):,} groups.")
-            groups = groups[rows]
-        names = concept_names(self.classes_)
-        weights = weights[rows] / weights[rows].max()
-        folds = assign_folds(labels, groups, rng)
-        return Training(points, labels, names, weights / weights.mean(), folds, counts[counts > 0])
+            self.notes_.append(f"These concepts have under five examples, so they are weak: {listing(weak)}.")
+        names, points = concept_names(self.classes_), settle_dates(points, own)
+        training = Training.of(
+            points, own, names, distinct.weights, counts[counts > 0], distinct.units, distinct.repeats
+        )
+        examples = np.full(columns.n_rows, -1)
+        examples[rows] = distinct.examples
+        checksum = Checksum.of(points.space.encode(columns), classes.tolist(), labels, repeats)
+        return TableExamples(training, examples, checksum, members is not None, group_name)
+
+    def _finish(
+        self,
+        examples: TableExamples,
+        learn: Learn,
+        method: str,
+        rng: np.random.Generator,
+        temper: bool = True,
+    ) -> Fitted:
+        """Run the held-out pass with ``learn``, which must change nothing, and set ``model_`` from it."""
+        with serial_blas():
+            held_out = HeldOutPass(examples.training, learn, rng, self.n_jobs)
+            model = self._calibrated(held_out, method, examples.checksum, temper, self.class_weight)
+        how = held_out.description and held_out.description + " by group" * examples.grouped
+        record = model.provenance.replace(validation=how, group=examples.group_name)
+        # One concept is always named, so its accuracy would mean nothing.
+        self.model_ = model.replace(provenance=record if len(model) > 1 else record.replace(held_out=None))
+        training = examples.training
+        self.notes_ += cautions(
+            self.model_, training.labels, training.units, "group" if examples.grouped else "example"
+        )
+        return Fitted(held_out, examples.of_rows)

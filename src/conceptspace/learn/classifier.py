@@ -1,28 +1,27 @@
 """The default learner."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
 
 from conceptspace._checks import require_whole
-from conceptspace._compute import map_threads, serial_blas
-from conceptspace._progress import report
-from conceptspace._typing import Bools, Floats, Table
+from conceptspace._typing import Floats, Table
 from conceptspace.language.vocabulary import Vocabulary
-from conceptspace.learn.base import ConceptClassifierBase
+from conceptspace.learn.base import ConceptClassifierBase, Fitted
 from conceptspace.learn.default.condensing import prototype_sources, sampled_sources
 from conceptspace.learn.default.ellipsoids import fit_ellipsoids
 from conceptspace.learn.default.examples import Examples
 from conceptspace.learn.default.potentials import masses_of, sparse_metric
 from conceptspace.learn.default.profiles import fit_profiles
 from conceptspace.learn.domains.grouping import find_domains
-from conceptspace.learn.pooling import Layer, pool_layers
 from conceptspace.learn.relevance import evidence
 from conceptspace.learn.training import Training
 from conceptspace.learn.updating import join_examples, periods_of
+from conceptspace.learn.validation import Draft
 from conceptspace.model import ConceptModel
+from conceptspace.model.checksum import Checksum
 from conceptspace.model.decisions import Decision
 from conceptspace.space.learning import mark_blanks
 
@@ -30,7 +29,6 @@ from conceptspace.space.learning import mark_blanks
 MAX_MASSES = 8_192
 #: Larger tables are sampled down to this many rows, with rare concepts kept whole.
 MAX_TRAINING_ROWS = 50_000
-_CHECKED_ROWS = 6_000
 
 
 class ConceptClassifier(ConceptClassifierBase):
@@ -45,12 +43,17 @@ class ConceptClassifier(ConceptClassifierBase):
         of clusters. Without one, they are up to 8,192 of the training rows.
     unknown_rate
         The share of unseen cases of known concepts that may be called unknown.
+    class_weight
+        ``"balanced"``, or a weight for some concepts by name. It multiplies each concept's odds, so that a
+        rare one is named more readily.
     circular
         The period of each circular column, by name or position, such as ``{"hue": 360}``.
+    keep
+        Columns to learn from though they look like ids.
     words
         The vocabulary for sentences.
     random_state
-        The seed for folds and samples. None is the same as 0.
+        The seed for samples. None is the same as 0.
     n_jobs
         Threads; None uses every core. Results do not depend on it.
     """
@@ -60,26 +63,25 @@ class ConceptClassifier(ConceptClassifierBase):
         max_regions: int | None = None,
         unknown_rate: float = 0.02,
         *,
+        class_weight: Any = None,
         circular: Mapping[str | int, float] | None = None,
+        keep: Sequence[str] | None = None,
         words: Any = None,
         random_state: Any = None,
         n_jobs: int | None = None,
     ) -> None:
         self.max_regions = max_regions
         self.unknown_rate = unknown_rate
+        self.class_weight = class_weight
         self.circular = circular
+        self.keep = keep
         self.words = words
         self.random_state = random_state
         self.n_jobs = n_jobs
 
     def fit(self, X: Table, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
         """Learn from rows and their labels. Rows that share one of ``groups`` are held out together."""
-        if self.max_regions is not None:
-            require_whole(self.max_regions, "max_regions")
-        rng = self._rng()
-        with serial_blas():
-            everything = self._training(X, y, sample_weight, groups, rng)
-            self._learn(everything, rng)
+        self._fit(X, y, sample_weight, groups)
         return self
 
     def partial_fit(self, X: Table, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
@@ -91,13 +93,14 @@ class ConceptClassifier(ConceptClassifierBase):
             return self.fit(X, y, sample_weight)
         old = self.model_
         joined = join_examples(old, self._points(X), y, sample_weight, self._rng())
-        learner = type(self)(
-            **self.get_params(deep=False) | {"circular": periods_of(old), "words": old.words}
-        )
+        inherited = {"circular": periods_of(old), "keep": old.space.names, "words": old.words}
+        learner = type(self)(**self.get_params(deep=False) | inherited)
         new = learner.fit(joined.table, joined.labels, joined.weights).model_
         new = new.with_counts(joined.counts[concept.name] for concept in new)
         # Recalled rows are no fair test, so the new model claims no held-out accuracy.
-        provenance = new.provenance.replace(label=old.provenance.label, held_out=None, validation="")
+        provenance = new.provenance.replace(
+            label=old.provenance.label, held_out=None, validation="", checksum=Checksum()
+        )
         columns = sorted(set(range(len(old.space) + len(old.space.skipped))) - set(old.space.skipped))
         lost = [columns[at] for at in new.space.skipped]
         space = new.space.replace(named=old.space.named, skipped=(*old.space.skipped, *lost))
@@ -113,58 +116,42 @@ class ConceptClassifier(ConceptClassifierBase):
     def from_model(cls, model: ConceptModel) -> Self:
         """A fitted estimator around a saved model, with the model's settings, ready for ``partial_fit``."""
         settings = model.provenance.settings
-        given = {n: settings[n] for n in ("max_regions", "unknown_rate", "random_state") if n in settings}
+        kept = ("max_regions", "unknown_rate", "class_weight", "random_state")
+        given = {name: settings[name] for name in kept if name in settings}
         learner = cls(**given, circular=periods_of(model) or None, words=model.words)
         learner.model_, learner.classes_, learner.notes_ = model, model.classes_, []
         learner.n_features_in_ = len(model.space) + len(model.space.skipped)
         return learner
 
-    def _learn(self, everything: Training, rng: np.random.Generator) -> None:
-        report("Learning the concepts")
-        training = _with_telling_blanks(everything.sample(MAX_TRAINING_ROWS, rng))
+    def _fit(self, X: Table, y: Any, sample_weight: Any, groups: Any) -> Fitted:
+        if self.max_regions is not None:
+            require_whole(self.max_regions, "max_regions")
+        examples = self._examples(X, y, sample_weight, groups)
+        training = _with_telling_blanks(examples.training)
         domains = find_domains(training, Vocabulary.of(self.words, training.space))
-        training = replace(training, points=training.space.replace(domains=domains).encode(training.points))
-        training.points.filled  # noqa: B018 (worked out once, before the threads need it)
-        jobs = [
-            (np.ones(len(training), bool), np.zeros(len(training), bool)),
-            *training.splits(_CHECKED_ROWS),
-        ]
-        layers, scores = zip(
-            *map_threads(
-                lambda job: self._fit_layers(training, *job[0], job[1]),
-                zip(jobs, rng.spawn(len(jobs)), strict=True),
-                self.n_jobs,
-            ),
-            strict=True,
-        )
-        checked = np.concatenate([np.flatnonzero(check) for _, check in jobs])
-        concepts, held_out = pool_layers(layers[0], np.concatenate(scores, axis=1), checked, training)
-        stored = sum(region.n_parts for region in layers[0][-1].regions) if self.max_regions is None else 0
-        self._finish(training, concepts, "concepts", rng, held_out=held_out, stored_rows=stored)
+        training = training.in_space(training.space.replace(domains=domains))
+        return self._finish(examples._replace(training=training), self._learn, "concepts", self._rng())
 
-    def _fit_layers(
-        self, training: Training, learn: Bools, check: Bools, rng: np.random.Generator
-    ) -> tuple[list[Layer], Floats]:
-        """Each kind of region as learnt from some rows, and its scores (kinds, rows, concepts) for others."""
-        part = training[learn]
+    def _learn(self, training: Training, rng: np.random.Generator) -> Draft:
+        part = training.sample(MAX_TRAINING_ROWS, rng)
         examples = Examples.of(part)
-        fitted = [fit_ellipsoids(examples)]
+        layers = [fit_ellipsoids(examples)]
         if self.max_regions != 1:
-            fitted.append(fit_profiles(examples))
+            layers.append(fit_profiles(examples))
         if self.max_regions is None:
             doubt: Floats = np.zeros(len(part))
             if len(part) > MAX_MASSES:
-                right = Decision().probabilities(fitted[-1].scores(part.points))
+                right = Decision().probabilities(layers[-1].scores(part.points))
                 doubt = 1 - right[np.arange(len(part)), part.labels]
             sources = sampled_sources(examples, doubt, MAX_MASSES, rng)
-            fitted.append(masses_of(examples, sources, sparse_metric(examples, rng)))
-        elif self.max_regions > 2:
+            layers.append(masses_of(examples, sources, sparse_metric(examples, rng)))
+            return Draft(layers=layers, stored_rows=sum(region.n_parts for region in layers[-1].regions))
+        if self.max_regions > 2:
             sources = prototype_sources(
                 examples, min(self.max_regions - 2, MAX_MASSES // part.n_concepts), rng
             )
-            fitted.append(masses_of(examples, sources, sparse_metric(examples, rng, sources)))
-        checked = training.points[check]
-        return fitted, np.array([layer.scores(checked) for layer in fitted])
+            layers.append(masses_of(examples, sources, sparse_metric(examples, rng, sources)))
+        return Draft(layers=layers)
 
 
 def _with_telling_blanks(training: Training) -> Training:

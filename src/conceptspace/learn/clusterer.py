@@ -11,14 +11,18 @@ from conceptspace._typing import Bools, Floats, Ints, Table
 from conceptspace.concepts import Concept
 from conceptspace.errors import InputError
 from conceptspace.learn.base import ConceptEstimator
-from conceptspace.learn.training import Training, assign_folds, checked_weights
+from conceptspace.learn.copies import equal_rows
+from conceptspace.learn.dates import settle_dates
+from conceptspace.learn.training import Training, checked_weights, repeats_of
+from conceptspace.learn.validation import Draft, HeldOutPass
+from conceptspace.model.checksum import Checksum
 from conceptspace.model.decisions import Decision
 from conceptspace.space import Points
 from conceptspace.space.columns import Columns
 from conceptspace.space.learning import Scaling
 
 _SCALING_ROWS = 5_000
-_CALIBRATION_ROWS = 2_000
+_CALIBRATION_ROWS, _CHECKED_ROWS = 2_000, 800
 _LEAST_ROWS_PER_CLUSTER = 40
 
 
@@ -37,9 +41,10 @@ class ConceptClustererBase(ClusterMixin, ConceptEstimator):
         columns = self._columns(X)
         weights = checked_weights(sample_weight, columns.n_rows)
         rows = weights > 0
-        points = self._learn_space(
-            columns, scaling, _telling_rows(columns, rows) if scaling == "standard" else rows
-        )
+        rows = _telling_rows(columns, rows) if scaling == "standard" else rows
+        left_out = self._screen(columns, repeats_of(weights), None).left_out
+        points = self._learn_space(columns, scaling, None if rows.all() else np.flatnonzero(rows), left_out)
+        points = settle_dates(points, None)
         if len(points) < columns.n_rows:
             points = points.space.encode(columns)
         if len(empty := np.flatnonzero(points.unmeasured)):
@@ -72,8 +77,12 @@ class ConceptClustererBase(ClusterMixin, ConceptEstimator):
         shown = used if ordinary is None or not (used & ordinary).any() else used & ordinary
         training = _examples(points, weights, labels, shown, concepts, rng)
         chosen = {**(chosen or {}), "n_clusters": len(concepts)}
+        draft = Draft(concepts, decision or Decision(), chosen=chosen, stored_rows=stored_rows)
         with serial_blas():
-            self._finish(training, concepts, method, rng, decision, chosen, stored_rows=stored_rows)
+            # The clusters are the labels, so the folds keep them and hold rows out of all else.
+            held_out = HeldOutPass(training, lambda *_: draft, rng, self.n_jobs, _CHECKED_ROWS)
+            model = self._calibrated(held_out, method, Checksum.of(points), temper=False)
+        self.model_ = model.replace(provenance=model.provenance.replace(held_out=None, validation=""))
 
 
 def _telling_rows(columns: Columns, rows: Bools) -> Bools:
@@ -114,6 +123,5 @@ def _examples(
         np.r_[weights, weights[borrowed]],
     )
     names = tuple(concept.name for concept in concepts)
-    return Training(
-        points[rows], labels, names, weights / weights.mean(), assign_folds(labels, None, rng), everyone
-    )
+    units = equal_rows(points.values[rows])
+    return Training.of(points[rows], labels, names, weights, everyone, units)

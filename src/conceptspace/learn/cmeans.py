@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from numbers import Real
 from typing import Any, Self, cast
 
@@ -54,7 +54,7 @@ class FuzzyCMeans(ConceptClustererBase):
         Whether to standardise the columns.
     noise
         Add a noise cluster at this distance from every row; True chooses the distance.
-    unknown_rate, circular, words, random_state, n_jobs
+    unknown_rate, circular, keep, words, random_state, n_jobs
         As for ``ConceptClassifier``.
 
     Attributes
@@ -85,6 +85,7 @@ class FuzzyCMeans(ConceptClustererBase):
         noise: bool | float = False,
         unknown_rate: float = 0.02,
         circular: Mapping[str | int, float] | None = None,
+        keep: Sequence[str] | None = None,
         words: Any = None,
         random_state: Any = None,
         n_jobs: int | None = None,
@@ -100,6 +101,7 @@ class FuzzyCMeans(ConceptClustererBase):
         self.noise = noise
         self.unknown_rate = unknown_rate
         self.circular = circular
+        self.keep = keep
         self.words = words
         self.random_state = random_state
         self.n_jobs = n_jobs

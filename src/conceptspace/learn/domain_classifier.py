@@ -1,24 +1,22 @@
 """Banaee's data-driven conceptual space."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
 
 from conceptspace._checks import require, require_choice, require_whole
-from conceptspace._compute import serial_blas
-from conceptspace._progress import report
 from conceptspace._typing import Floats, Table
 from conceptspace.language.realisation import Realisation
 from conceptspace.language.vocabulary import Vocabulary
-from conceptspace.learn.base import ConceptClassifierBase
+from conceptspace.learn.base import ConceptClassifierBase, Fitted
 from conceptspace.learn.domains.bicliques import find_bicliques, members_of
 from conceptspace.learn.domains.naming import name_groups
 from conceptspace.learn.domains.ranking import Criterion, rank_dimensions
 from conceptspace.learn.domains.subconcepts import fit_concepts
 from conceptspace.learn.domains.view import DomainSpace
 from conceptspace.learn.training import Training
+from conceptspace.learn.validation import Draft
 from conceptspace.model.decisions.domains import DomainDecision
 from conceptspace.regions.hull import MAX_VERTICES
 from conceptspace.space import Space
@@ -54,7 +52,7 @@ class DomainClassifier(ConceptClassifierBase):
         Whether nearness to a concept's mean in each domain counts too. It decides where hulls overlap.
     max_vertices
         The most vertices in a hull. They are training rows, on the domain's dimensions.
-    unknown_rate, circular, words, random_state, n_jobs
+    unknown_rate, class_weight, circular, keep, words, random_state, n_jobs
         As for :class:`ConceptClassifier`.
     """
 
@@ -71,7 +69,9 @@ class DomainClassifier(ConceptClassifierBase):
         prototypes: bool = True,
         max_vertices: int = 32,
         unknown_rate: float = 0.02,
+        class_weight: Any = None,
         circular: Mapping[str | int, float] | None = None,
+        keep: Sequence[str] | None = None,
         words: Any = None,
         random_state: Any = None,
         n_jobs: int | None = None,
@@ -86,17 +86,16 @@ class DomainClassifier(ConceptClassifierBase):
         self.prototypes = prototypes
         self.max_vertices = max_vertices
         self.unknown_rate = unknown_rate
+        self.class_weight = class_weight
         self.circular = circular
+        self.keep = keep
         self.words = words
         self.random_state = random_state
         self.n_jobs = n_jobs
 
     def fit(self, X: Table, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
         """Learn from rows and their labels. Weights count everywhere but in the hulls."""
-        self._check_parameters()
-        rng = self._rng()
-        with serial_blas():
-            self._learn(self._training(X, y, sample_weight, groups, rng).sample(MAX_TRAINING_ROWS, rng), rng)
+        self._fit(X, y, sample_weight, groups)
         return self
 
     @property
@@ -118,25 +117,24 @@ class DomainClassifier(ConceptClassifierBase):
         if self.n_ranked is not None:
             require_whole(self.n_ranked, "n_ranked", most=MAX_RANKED)
 
-    def _learn(self, training: Training, rng: np.random.Generator) -> None:
-        words = self._words(training.space)
-        report("Finding the domains")
+    def _fit(self, X: Table, y: Any, sample_weight: Any, groups: Any) -> Fitted:
+        self._check_parameters()
+        return self._finish(self._examples(X, y, sample_weight, groups), self._learn, "domains", self._rng())
+
+    def _learn(self, training: Training, rng: np.random.Generator) -> Draft:
+        training, words = training.sample(MAX_TRAINING_ROWS, rng), self._words(training.space)
         n_ranked = self.n_ranked or int(np.clip(np.ceil(len(training.space) * 2 / 3), 8, 24))
         ranking, relevance = rank_dimensions(training, self.criterion, n_ranked, self.redundancy)
         decision = DomainDecision(ranking=ranking, edges=np.take_along_axis(relevance, ranking, axis=1))
         graph = decision.graph(len(training.space))
         space = training.space.replace(domains=self._domains(training.space, graph, words))
-        training = replace(training, points=space.encode(training.points))
+        training = training.in_space(space)
         domains = [list(map(space.index, names)) for names in space.domains.values()]
         members = members_of(domains, graph, relevance)
         members[: len(words.domains)] = True
-        report("Learning the concepts")
-        concepts, held_out = fit_concepts(
-            training, domains, relevance, self.max_vertices, self.prototypes, self.n_jobs
-        )
+        concepts = fit_concepts(training, domains, relevance, self.max_vertices, self.prototypes, self.n_jobs)
         decision = decision.replace(members=tuple(np.flatnonzero(row) for row in members))
-        chosen = {"n_ranked": ranking.shape[1]}
-        self._finish(training, concepts, "domains", rng, decision, chosen, held_out)
+        return Draft(concepts, decision, chosen={"n_ranked": ranking.shape[1]}, space=space)
 
     def _words(self, space: Space) -> Vocabulary:
         """The vocabulary, holding the declared domains wherever they were given."""

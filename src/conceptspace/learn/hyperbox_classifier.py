@@ -1,6 +1,6 @@
 """Classifying with fuzzy min-max hyperboxes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from numbers import Real
 from typing import Any, Self
@@ -8,18 +8,18 @@ from typing import Any, Self
 import numpy as np
 
 from conceptspace._checks import require, require_choice, require_positive
-from conceptspace._compute import serial_blas
-from conceptspace._progress import report
 from conceptspace._typing import Bools, Floats, Table
 from conceptspace.concepts import Concept
 from conceptspace.language.box_rules import Rule, exclusion_rules
-from conceptspace.learn.base import ConceptClassifierBase
+from conceptspace.learn.base import ConceptClassifierBase, Fitted, TableExamples
 from conceptspace.learn.hyperbox import selection
 from conceptspace.learn.hyperbox.batches import extended, read_batch, remembered
 from conceptspace.learn.hyperbox.growth import UNLABELLED
 from conceptspace.learn.hyperbox.methods import CLASSIFIERS, Labelled, Learner
 from conceptspace.learn.hyperbox.reading import BoxEstimator
 from conceptspace.learn.training import Training, encode_labels
+from conceptspace.learn.validation import Draft
+from conceptspace.model.checksum import Checksum
 from conceptspace.model.decisions.nearest_box import NearestBox
 from conceptspace.regions.hyperbox_geometry import TOLERANCE, as_boxes
 
@@ -49,8 +49,8 @@ class HyperboxClassifier(BoxEstimator, ConceptClassifierBase):
     sigma
         The least membership of one box in another for ``"agglomerative"`` to merge them.
     prune
-        Whether to hold out a quarter of the rows, and drop the boxes that get most of theirs wrong.
-    unknown_rate, circular, words, random_state, n_jobs
+        Whether to hold out a fifth of the rows, and drop the boxes that get most of theirs wrong.
+    unknown_rate, class_weight, circular, keep, words, random_state, n_jobs
         As for :class:`ConceptClassifier`.
 
     Attributes
@@ -72,7 +72,9 @@ class HyperboxClassifier(BoxEstimator, ConceptClassifierBase):
         sigma: float = 0.5,
         prune: bool = False,
         unknown_rate: float = 0.02,
+        class_weight: Any = None,
         circular: Mapping[str | int, float] | None = None,
+        keep: Sequence[str] | None = None,
         words: Any = None,
         random_state: Any = None,
         n_jobs: int | None = None,
@@ -87,34 +89,16 @@ class HyperboxClassifier(BoxEstimator, ConceptClassifierBase):
         self.sigma = sigma
         self.prune = prune
         self.unknown_rate = unknown_rate
+        self.class_weight = class_weight
         self.circular = circular
+        self.keep = keep
         self.words = words
         self.random_state = random_state
         self.n_jobs = n_jobs
 
     def fit(self, X: Table, y: Any, groups: Any = None) -> Self:
         """Learn from rows in their order. ``"gfmm"`` also learns from those whose label is blank."""
-        self._check_parameters()
-        rng = self._rng()
-        with serial_blas():
-            training = self._training(X, y, None, groups, rng, "range" if self.scale else "none")
-            labelled = cases = Labelled.cases(as_boxes(training.points), training.labels)
-            learner, self._sharpness = self._validated_learner(training, labelled, rng)
-            report("Growing the boxes")
-            if self.method == "gfmm" and UNLABELLED in encode_labels(y)[0]:
-                self.notes_ = [note for note in self.notes_ if "without a label" not in note]
-                points, labels, *_ = read_batch(training.space.encode(X), y, self.classes_)
-                cases = Labelled.cases(as_boxes(points), labels)
-            if self.prune:
-                held_out = np.flatnonzero(cases.labels != UNLABELLED)[training.folds == 0]
-                cases = cases[np.delete(np.arange(len(cases)), held_out)]
-            learnt, theta, self.n_iter_ = learner.learn_shrinking(
-                cases, self.theta_min or np.inf, self.shrink
-            )
-            if self.prune:
-                learnt = selection.pruned(learner, learnt, labelled[training.folds == 0])
-            self._learner = learner.sized(theta)
-            self._publish(learnt, remembered(training, rng), rng)
+        self._fit(X, y, None, groups)
         return self
 
     def partial_fit(self, X: Table, y: Any, classes: Any = None) -> Self:
@@ -133,10 +117,19 @@ class HyperboxClassifier(BoxEstimator, ConceptClassifierBase):
         )
         # Each batch draws afresh, and the same batches always give the same model.
         rng = np.random.default_rng([rng.integers(2**31), self._sample.counts.sum()])
-        with serial_blas():
-            self._publish(
-                learnt, extended(self._sample, points[known], labels[known], names, moved, rng), rng
-            )
+        sample = extended(self._sample, points[known], labels[known], names, moved, rng)
+
+        def learn(part: Training, _: np.random.Generator) -> Draft:
+            boxes = learnt if part is sample else self._learner.learn(_cases_of(part))
+            return _draft(self._learner, boxes, part)
+
+        self.notes_ = []
+        self._finish(TableExamples(sample, np.arange(0), Checksum()), learn, "hyperbox", rng)
+        # The folds of a small sample cannot show how good the boxes from all the batches are.
+        self.model_ = self.model_.replace(
+            provenance=self.model_.provenance.replace(held_out=None, validation="")
+        )
+        self._keep(learnt, sample)
         self.classes_ = names
         return self
 
@@ -168,31 +161,66 @@ class HyperboxClassifier(BoxEstimator, ConceptClassifierBase):
             "theta_min does not go with the agglomerative method, which makes no passes over the rows.",
         )
 
-    def _validated_learner(
-        self, training: Training, cases: Labelled, rng: np.random.Generator
-    ) -> tuple[Learner, float]:
-        """The learner at its size, and the sharpness of its probabilities."""
+    def _sized_learner(self, training: Training, cases: Labelled, rng: np.random.Generator) -> Learner:
+        """The learner at its size."""
         halfway = self.contraction == "halfway"
         learner = Learner.of(
             CLASSIFIERS[self.method], training.space, cases.boxes, self.gamma, halfway, self.sigma
         )
-        if self.theta is None:
-            report("Choosing the size of the boxes")
-            sizes, most = [share * learner.span for share in selection.SIZES], selection.CHOOSING_ROWS
-        else:
-            sizes, most = [self.theta], selection.CALIBRATING_ROWS
-        learners = [learner.sized(size) for size in sizes]
-        return selection.validate(learners, training.sample(most, rng), len(training), self.n_jobs)
+        if self.theta is not None:
+            return learner.sized(self.theta)
+        learners = [learner.sized(share * learner.span) for share in selection.SIZES]
+        sample = training.sample(selection.CHOOSING_ROWS, rng)
+        return selection.best_predicting(learners, sample, len(training), self.n_jobs)
 
-    def _publish(self, learnt: Labelled, sample: Training, rng: np.random.Generator) -> None:
-        learner = self._learner
-        concepts = [
-            Concept(name, (learner.region(learnt[learnt.labels == k]),), graded=True)
-            for k, name in enumerate(sample.names)
-        ]
-        known = learnt[learnt.labels != UNLABELLED]
-        chosen = {"theta": learner.theta}
-        decision = NearestBox(self._sharpness, by_count=learner.by_count)
-        self._finish(sample, concepts, "hyperbox", rng, decision, chosen, stored_rows=known.n_points)
+    def _fit(self, X: Table, y: Any, sample_weight: Any, groups: Any) -> Fitted:
+        self._check_parameters()
+        require(sample_weight is None, "Hyperboxes take no weights.")
+        examples = self._examples(X, y, None, groups, "range" if self.scale else "none", merge=False)
+        everything, rng = examples.training, self._rng()
+        with_unlabelled = self.method == "gfmm" and UNLABELLED in encode_labels(y)[0]
+        if with_unlabelled:
+            self.notes_ = [note for note in self.notes_ if "without a label" not in note]
+        table = everything.space.encode(X) if with_unlabelled else everything.points
+        of_rows = examples.of_rows if with_unlabelled else everything.ids
+
+        def learn(training: Training, rng: np.random.Generator) -> Draft:
+            labelled = _cases_of(training)
+            learner = self._sized_learner(training, labelled, rng)
+            spared = training.folds == training.folds.max() if self.prune else np.zeros(len(training), bool)
+            spared &= training.folds >= 0
+            rows = np.isin(of_rows, training.ids[~spared]) | ((of_rows < 0) & ~table.unmeasured)
+            labels = np.append(everything.labels, UNLABELLED)[of_rows[rows]]
+            cases = Labelled.cases(as_boxes(table[rows]), labels)
+            learnt, theta, passes = learner.learn_shrinking(cases, self.theta_min or np.inf, self.shrink)
+            if self.prune:
+                learnt = selection.pruned(learner, learnt, labelled[spared])
+            draft = _draft(learner.sized(theta), learnt, training)
+            return replace(draft, extras=(learner.sized(theta), learnt, passes))
+
+        fitted = self._finish(examples, learn, "hyperbox", rng)
+        self._learner, learnt, self.n_iter_ = fitted.held_out.draft.extras
+        self._keep(learnt, remembered(everything, rng))
+        return fitted
+
+    def _keep(self, learnt: Labelled, sample: Training) -> None:
         self._learnt, self._sample = learnt, sample
-        self.theta_, self.n_boxes_ = learner.theta, len(known)
+        self.theta_, self.n_boxes_ = self._learner.theta, int((learnt.labels != UNLABELLED).sum())
+
+
+def _cases_of(training: Training) -> Labelled:
+    return Labelled.cases(as_boxes(training.points), training.labels)
+
+
+def _draft(learner: Learner, learnt: Labelled, training: Training) -> Draft:
+    few = training.points[:: len(training) // selection.UNIT_ROWS + 1]
+    sharpness = 1 / selection.score_unit(learner.scanner(learnt)(as_boxes(few)).scores)
+    return Draft(
+        [
+            Concept(name, (learner.region(learnt[learnt.labels == k]),), graded=True)
+            for k, name in enumerate(training.names)
+        ],
+        NearestBox(sharpness, by_count=learner.by_count),
+        chosen={"theta": learner.theta},
+        stored_rows=learnt[learnt.labels != UNLABELLED].n_points,
+    )

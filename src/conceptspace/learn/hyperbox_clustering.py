@@ -1,6 +1,6 @@
 """Simpson's fuzzy min-max clustering."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Self
 
@@ -20,8 +20,6 @@ from conceptspace.model.decisions.nearest_box import NearestBox
 from conceptspace.regions.hyperbox_geometry import as_boxes, pick
 from conceptspace.space.limits import MAX_CONCEPTS
 
-_CALIBRATING_ROWS = 1_000
-
 
 class HyperboxClustering(BoxEstimator, ConceptClustererBase):
     """Finds clusters that are each one box, and contracts boxes that overlap.
@@ -36,7 +34,7 @@ class HyperboxClustering(BoxEstimator, ConceptClustererBase):
         As for :class:`HyperboxClassifier`.
     max_iter
         The most passes over the rows. They stop sooner if no corner moves.
-    unknown_rate, circular, words, random_state, n_jobs
+    unknown_rate, circular, keep, words, random_state, n_jobs
         As for :class:`ConceptClassifier`.
 
     Attributes
@@ -56,6 +54,7 @@ class HyperboxClustering(BoxEstimator, ConceptClustererBase):
         max_iter: int = 30,
         unknown_rate: float = 0.02,
         circular: Mapping[str | int, float] | None = None,
+        keep: Sequence[str] | None = None,
         words: Any = None,
         random_state: Any = None,
         n_jobs: int | None = None,
@@ -66,6 +65,7 @@ class HyperboxClustering(BoxEstimator, ConceptClustererBase):
         self.max_iter = max_iter
         self.unknown_rate = unknown_rate
         self.circular = circular
+        self.keep = keep
         self.words = words
         self.random_state = random_state
         self.n_jobs = n_jobs
@@ -103,7 +103,7 @@ class HyperboxClustering(BoxEstimator, ConceptClustererBase):
         learnt = replace(learnt, counts=counts)[counts > 0]
         labels = labels if counts.all() else nearest(learnt)
         concepts = [Concept(k, (learner.region(learnt[k : k + 1]),), graded=True) for k in range(len(learnt))]
-        few = rng.permutation(used)[:_CALIBRATING_ROWS]
+        few = rng.permutation(used)[: selection.UNIT_ROWS]
         scores = selection.each_its_own(learner, learnt)(pick(every, few)).scores
         decision = NearestBox(1 / selection.score_unit(scores))
         self.theta_ = learner.theta

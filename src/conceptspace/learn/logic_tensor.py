@@ -9,11 +9,10 @@ from scipy.special import expit
 from sklearn.utils import Tags
 
 from conceptspace._checks import require, require_choice, require_whole
-from conceptspace._compute import serial_blas
-from conceptspace._progress import report
-from conceptspace._typing import Bools, Floats, Ints, Table
+from conceptspace._typing import Floats, Ints, Table
 from conceptspace.concepts import Concept
-from conceptspace.learn.base import ConceptClassifierBase
+from conceptspace.learn.base import ConceptClassifierBase, Fitted, TableExamples
+from conceptspace.learn.dates import settle_dates
 from conceptspace.learn.tensor.boxes import Stars
 from conceptspace.learn.tensor.grounding import ground, variables_for
 from conceptspace.learn.tensor.objective import Objective
@@ -22,7 +21,9 @@ from conceptspace.learn.tensor.satisfiability import LabelClauses, RuleClauses
 from conceptspace.learn.tensor.shape import Shape
 from conceptspace.learn.tensor.targets import Targets, read_multilabel
 from conceptspace.learn.training import Training, checked_weights
+from conceptspace.learn.validation import Draft
 from conceptspace.logic import Logic, Rule, Scope, read_rules
+from conceptspace.model.checksum import Checksum
 from conceptspace.model.decisions import Decision
 from conceptspace.space import Points
 from conceptspace.space.columns import Columns
@@ -58,7 +59,7 @@ class LogicTensorClassifier(ConceptClassifierBase):
         Whether a label also says that its concept fits better than the others. Multi-label targets do not.
     max_iter
         The most steps of L-BFGS.
-    unknown_rate, circular, words, random_state, n_jobs
+    unknown_rate, class_weight, circular, keep, words, random_state, n_jobs
         As for :class:`ConceptClassifier`.
 
     Attributes
@@ -82,7 +83,9 @@ class LogicTensorClassifier(ConceptClassifierBase):
         contest: bool = True,
         max_iter: int = 100,
         unknown_rate: float = 0.02,
+        class_weight: Any = None,
         circular: Mapping[str | int, float] | None = None,
+        keep: Sequence[str] | None = None,
         words: Any = None,
         random_state: Any = None,
         n_jobs: int | None = None,
@@ -94,7 +97,9 @@ class LogicTensorClassifier(ConceptClassifierBase):
         self.contest = contest
         self.max_iter = max_iter
         self.unknown_rate = unknown_rate
+        self.class_weight = class_weight
         self.circular = circular
+        self.keep = keep
         self.words = words
         self.random_state = random_state
         self.n_jobs = n_jobs
@@ -104,17 +109,7 @@ class LogicTensorClassifier(ConceptClassifierBase):
 
         A blank means "not known". Rows without any label count through the rules.
         """
-        self._check_parameters()
-        rules, rng = read_rules(self.rules), self._rng()
-        with serial_blas():
-            if (multilabel := read_multilabel(y)) is None:
-                training, targets = self._training(X, y, sample_weight, groups, rng), None
-            else:
-                self.classes_, matrix = multilabel
-                points = self._learn_space(self._columns(X), "robust")
-                targets = Targets.of(points, matrix, sample_weight)
-                training = targets.training(self.classes_, groups, rng)
-            self._learn(training, targets, rules, X, sample_weight, rng)
+        self._fit(X, y, sample_weight, groups)
         return self
 
     def predict(self, X: Table) -> np.ndarray:
@@ -141,31 +136,64 @@ class LogicTensorClassifier(ConceptClassifierBase):
         require_whole(self.n_fields, "n_fields", most=MAX_FIELDS)
         require_whole(self.max_iter, "max_iter", most=100_000)
 
-    def _learn_space(self, columns: Columns, scaling: Scaling, rows: Bools | None = None) -> Points:
+    def _learn_space(
+        self, columns: Columns, scaling: Scaling, rows: Ints | None, left_out: Mapping[int, str]
+    ) -> Points:
         """Rules speak of unlabelled rows too, so those also give scales and categories."""
         if self.rules is None or rows is None:
-            return super()._learn_space(columns, scaling, rows)
-        return super()._learn_space(columns, scaling)[rows]
+            return super()._learn_space(columns, scaling, rows, left_out)
+        return super()._learn_space(columns, scaling, None, left_out)[rows]
+
+    def _fit(self, X: Table, y: Any, sample_weight: Any, groups: Any) -> Fitted:
+        self._check_parameters()
+        rules, targets = read_rules(self.rules), None
+        if (multilabel := read_multilabel(y)) is None:
+            examples = self._examples(X, y, sample_weight, groups)
+        else:
+            require(self.class_weight is None, "class_weight needs one label for each row.")
+            self.classes_, matrix = multilabel
+            columns = self._columns(X)
+            left_out = self._screen(columns, np.ones(columns.n_rows), None).left_out
+            points = settle_dates(self._learn_space(columns, "robust", None, left_out), None)
+            targets = Targets.of(points, matrix, sample_weight)
+            training = targets.training(self.classes_, groups)
+            examples = TableExamples(training, np.full(len(points), -1), Checksum.of(points))
+        table = examples.training.space.encode(X) if rules else None
+
+        def learn(training: Training, rng: np.random.Generator) -> Draft:
+            # Rules range over every row but those that are being held out.
+            usable = checked_weights(sample_weight, len(examples.of_rows)) > 0
+            usable &= (examples.of_rows < 0) | np.isin(examples.of_rows, training.ids)
+            ranged = None if table is None else (X, table, np.flatnonzero(usable & ~table.unmeasured))
+            return self._learn(training, targets and targets.among(training), rules, ranged, rng)
+
+        fitted = self._finish(examples, learn, "logic", self._rng(), temper=targets is None)
+        self.n_iter_, self._slopes, self.rule_truths_, n_axes = fitted.held_out.draft.extras
+        if targets is not None:  # A row has several labels, so one answer is neither right nor wrong.
+            self.model_ = self.model_.replace(
+                provenance=self.model_.provenance.replace(held_out=None, validation="")
+            )
+        self._take_notes(n_axes)
+        return fitted
 
     def _learn(
         self,
         training: Training,
         targets: Targets | None,
         rules: Sequence[Rule],
-        X: Table,
-        sample_weight: Any,
+        ranged: tuple[Table, Points, Ints] | None,
         rng: np.random.Generator,
-    ) -> None:
-        report("Learning the concepts")
+    ) -> Draft:
+        """``ranged`` is the user's table, its points, and the rows that the rules range over."""
         width = training.n_concepts * self.n_fields * training.space.n_axes
         most = int(np.clip(50_000_000 // width, 1_000, MAX_TRAINING_ROWS))
         sample, contest = training.sample(most, rng), bool(self.contest) and targets is None
         labelled = Targets.single(sample) if targets is None else targets.sample(most, rng)
         shape = SHAPES[self.shape](sample, self.n_fields, rng)
         inputs, clauses = shape.inputs(labelled.points), RuleClauses((), TRAINING_LOGIC, {}, {})
-        if rules:
-            points = training.space.encode(X)
-            rows = _rule_rows(points, sample_weight, most, rng)
+        if ranged is not None:
+            X, points, rows = ranged
+            rows = np.sort(rng.permutation(rows)[:most])
             scope = Scope(
                 training.space, training.names, variables_for(rules, sample, shape, self.words), points
             )
@@ -175,19 +203,16 @@ class LogicTensorClassifier(ConceptClassifierBase):
             self._require_negatives(labelled, clauses)
         labels = LabelClauses.of(labelled.matrix, labelled.weights)
         objective = Objective(shape, inputs, labels, clauses, contest, self.n_jobs)
-        values, self.n_iter_ = objective.solve(self.max_iter)
-        own, ranged = np.hsplit(objective.forward(values)[0], [len(labelled.points)])
+        values, n_iter = objective.solve(self.max_iter)
+        own, ruled = np.hsplit(objective.forward(values)[0], [len(labelled.points)])
         sharpness = float(np.exp(values["sharpness"][0]))
-        biases, self._slopes = (
-            (values["bias"][:, 0] / sharpness, None) if targets is None else labelled.odds(own)
-        )
+        biases, slopes = (values["bias"][:, 0] / sharpness, None) if targets is None else labelled.odds(own)
         concepts = [
             Concept(name, regions, bias=float(bias), graded=True)
             for name, regions, bias in zip(training.names, shape.regions(values), biases, strict=True)
         ]
-        self._finish(training, concepts, "logic", rng, Decision(sharpness))
-        self.rule_truths_ = dict(zip(map(str, clauses.rules), clauses.truths(ranged), strict=True))
-        self._take_notes(len(shape.axes))
+        truths = dict(zip(map(str, clauses.rules), clauses.truths(ruled), strict=True))
+        return Draft(concepts, Decision(sharpness), extras=(n_iter, slopes, truths, len(shape.axes)))
 
     def _require_negatives(self, labelled: Targets, clauses: RuleClauses) -> None:
         for k in np.flatnonzero(~(labelled.matrix == 0).any(axis=1)):
@@ -207,9 +232,3 @@ class LogicTensorClassifier(ConceptClassifierBase):
                 for note in self.notes_
             ]
         self.notes_ += [f"Truth {truth:.2f}: {rule}" for rule, truth in self.rule_truths_.items()]
-
-
-def _rule_rows(points: Points, sample_weight: Any, most: int, rng: np.random.Generator) -> Ints:
-    """Up to ``most`` of the rows that have some weight and something measured."""
-    usable = (checked_weights(sample_weight, len(points)) > 0) & ~points.unmeasured
-    return np.sort(rng.permutation(np.flatnonzero(usable))[:most])

@@ -7,9 +7,8 @@ import numpy as np
 from scipy.optimize import minimize
 
 from conceptspace._typing import Floats, Ints
-from conceptspace.concepts import Concept
+from conceptspace.concepts import Concept, Label
 from conceptspace.learn.training import Training
-from conceptspace.model.provenance import Confusion
 from conceptspace.regions.base import Region, joint_scorer
 from conceptspace.space import Points
 
@@ -27,26 +26,40 @@ class Layer(NamedTuple):
         return joint_scorer(self.regions)(points) + self.biases
 
 
-def pool_layers(
-    layers: Sequence[Layer], scores: Floats, checked: Ints, training: Training
-) -> tuple[list[Concept], Confusion | None]:
-    """Each concept as the product of its layers' regions, and the answers for the held-out rows.
+class Pooling(NamedTuple):
+    """A power for each layer, and what the concepts' frequencies add to their scores."""
 
-    ``scores`` (layers, rows, concepts) are those of the rows ``checked``, by layers that had not seen them.
-    """
-    log_prior = np.log(training.totals / training.totals.sum())
-    powers, lean, held_out = np.full(len(layers), 1 / len(layers)), 0.0, None
-    if len(checked):
-        labels = training.labels[checked]
-        powers, lean = pool(scores, log_prior, labels, training.weights[checked])
-        answers = (np.tensordot(powers, scores, 1) + lean * log_prior).argmax(axis=1)
-        held_out = Confusion.of(labels, answers, training.n_concepts)
-    biases = powers @ np.array([layer.biases for layer in layers]) + lean * log_prior
-    concepts = [
-        Concept(name, tuple(layer.regions[k] for layer in layers), tuple(powers.tolist()), float(biases[k]))
-        for k, name in enumerate(training.names)
-    ]
-    return concepts, held_out
+    powers: Floats
+    biases: Floats
+
+    @classmethod
+    def fitted(
+        cls, scores: Sequence[Floats], cases: Sequence[Training], training: Training, n_layers: int
+    ) -> "Pooling":
+        """``scores`` (layers, rows, concepts) are of each fold's ``cases``, by layers that lacked them."""
+        log_prior = training.log_prior
+        if not cases:
+            return cls(np.full(n_layers, 1 / n_layers), 0 * log_prior)
+        labels = np.concatenate([fold.labels for fold in cases])
+        weights = np.concatenate([fold.weights for fold in cases])
+        powers, prior_power = pool(np.concatenate(scores, axis=1), log_prior, labels, weights)
+        return cls(powers, prior_power * log_prior)
+
+    def scores(self, by_layer: Floats) -> Floats:
+        return np.tensordot(self.powers, by_layer, 1) + self.biases
+
+    def concepts(self, layers: Sequence[Layer], names: Sequence[Label]) -> list[Concept]:
+        """Each concept as the product of its layers' regions."""
+        biases = self.scores(np.array([layer.biases for layer in layers]))
+        return [
+            Concept(
+                name,
+                tuple(layer.regions[k] for layer in layers),
+                tuple(self.powers.tolist()),
+                float(biases[k]),
+            )
+            for k, name in enumerate(names)
+        ]
 
 
 def pool(scores: Floats, log_prior: Floats, labels: Ints, weights: Floats) -> tuple[Floats, float]:

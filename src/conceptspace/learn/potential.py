@@ -9,12 +9,10 @@ from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
 from conceptspace._checks import require, require_choice
-from conceptspace._compute import serial_blas
-from conceptspace._progress import report
 from conceptspace._typing import Floats, Ints, Table
 from conceptspace.concepts import Concept
 from conceptspace.fuzzy import RANKINGS, Adamo, FuzzyNumber, PairMetric, Pairs
-from conceptspace.learn.base import ConceptClassifierBase
+from conceptspace.learn.base import ConceptClassifierBase, Fitted
 from conceptspace.learn.classifier import MAX_MASSES, MAX_TRAINING_ROWS
 from conceptspace.learn.default.condensing import sampled_sources
 from conceptspace.learn.default.examples import Examples
@@ -24,11 +22,18 @@ from conceptspace.learn.potentials.prototypes import Prototypes
 from conceptspace.learn.potentials.tuning import learn_kernel, learn_weights
 from conceptspace.learn.potentials.weighing import weigh
 from conceptspace.learn.training import Training
+from conceptspace.learn.validation import Draft
 from conceptspace.model.decisions import Decision
 from conceptspace.model.decisions.ranked import TIE, Ranked
 from conceptspace.regions.fuzzy_masses import FuzzyMasses, position_dimensions, require_kernel
 from conceptspace.regions.gauge import Gauge, fuzzy_column
 from conceptspace.space import Points
+
+#: With fewer examples and a given exponent, probabilities stay the published shares of the ranks.
+_LEAST_TO_TEMPER = 20
+
+#: The exponent and the softening.
+Kernel = tuple[float, float]
 
 
 class PotentialClassifier(ConceptClassifierBase):
@@ -44,7 +49,7 @@ class PotentialClassifier(ConceptClassifierBase):
         None learns a weighted city-block metric over all the columns, scaled; for given prototypes it is
         ``PairMetric()``.
     exponent, softening
-        None learns them. With a given exponent, only equal potentials are ambiguous.
+        None learns them.
     density
         ``"value"`` is each point's fuzzy number, which favours concepts with high centres of gravity.
         ``"relative"`` divides it by its concept's mean centre of gravity, and ``"uniform"`` is 1.
@@ -55,7 +60,7 @@ class PotentialClassifier(ConceptClassifierBase):
         ``"centroid"``, ``"adamo"``, ``Adamo(level)``, ``"possibility"`` or ``"preference"``.
     base_rule
         Whether a case at a prototype's position belongs to it, whatever the potentials.
-    unknown_rate, circular, words, random_state, n_jobs
+    unknown_rate, class_weight, circular, keep, words, random_state, n_jobs
         As for ``ConceptClassifier``.
     """
 
@@ -73,7 +78,9 @@ class PotentialClassifier(ConceptClassifierBase):
         ranking: str | Adamo = "centroid",
         base_rule: bool = False,
         unknown_rate: float = 0.02,
+        class_weight: Any = None,
         circular: Mapping[str | int, float] | None = None,
+        keep: Sequence[str] | None = None,
         words: Any = None,
         random_state: Any = None,
         n_jobs: int | None = None,
@@ -86,7 +93,9 @@ class PotentialClassifier(ConceptClassifierBase):
         self.ranking = ranking
         self.base_rule = base_rule
         self.unknown_rate = unknown_rate
+        self.class_weight = class_weight
         self.circular = circular
+        self.keep = keep
         self.words = words
         self.random_state = random_state
         self.n_jobs = n_jobs
@@ -112,7 +121,8 @@ class PotentialClassifier(ConceptClassifierBase):
 
         Rows that share one of ``groups`` are not used to predict each other while the settings are learnt.
         """
-        return self._fit(X, y, sample_weight, groups, None)
+        self._fit(X, y, sample_weight, groups)
+        return self
 
     def fit_prototypes(self, prototypes: Mapping[Any, Any]) -> Self:
         """Take each concept's prototype as given: a ``Type2Set``, or a list of positions for a crisp set.
@@ -122,7 +132,8 @@ class PotentialClassifier(ConceptClassifierBase):
         given = Prototypes.of(prototypes)
         positions_only = given.crisp or (isinstance(self.metric, PairMetric) and not self.metric.weights[1])
         X = given.pairs.positions if positions_only else given.pairs
-        return self._fit(X, given.labels, given.masses, None, given)
+        self._fit(X, given.labels, given.masses, None, given)
+        return self
 
     def potentials(self, X: Table) -> FuzzyNumber:
         """Each concept's potential at each row: fuzzy numbers (rows, concepts)."""
@@ -162,30 +173,35 @@ class PotentialClassifier(ConceptClassifierBase):
         if not isinstance(self.ranking, Adamo):
             require_choice(self.ranking, RANKINGS, "ranking")
 
-    def _fit(self, X: Table, y: Any, sample_weight: Any, groups: Any, given: Prototypes | None) -> Self:
+    def _fit(
+        self, X: Table, y: Any, sample_weight: Any, groups: Any, given: Prototypes | None = None
+    ) -> Fitted:
         self._check_parameters()
-        rng = self._rng()
         metric = self.metric or (PairMetric() if given else None)
-        with serial_blas():
-            training = self._training(X, y, sample_weight, groups, rng, "none" if metric else "robust")
-            report("Learning the potentials")
-            density = self.density or ("relative" if given and not given.crisp else "uniform")
-            learnt = metric is None and self.exponent is None and self.softening is None
-            if learnt and density == "uniform" and not self.base_rule:
-                concepts, decision = self._plain_concepts(training, groups is not None, rng), Decision()
+        density = self.density or ("relative" if given and not given.crisp else "uniform")
+        learnt = metric is None and self.exponent is None and self.softening is None
+        plain = learnt and density == "uniform" and not self.base_rule
+        # The published sum runs over the rows as they are.
+        examples = self._examples(X, y, sample_weight, groups, "none" if metric else "robust", merge=plain)
+
+        def learn(training: Training, rng: np.random.Generator) -> Draft:
+            if plain:
+                concepts, kernel = self._plain_concepts(training, examples.grouped, rng)
             else:
-                folds = None if groups is None else training.folds
-                concepts = self._fuzzy_concepts(training, metric, folds, density, given, rng)
-                decision = self._decision()
-            chosen: dict[str, Any] = {
-                "exponent": self.exponent_,
-                "softening": self.softening_,
-                "density": density,
-            }
-            chosen |= {"metric": str(metric or "learnt"), "ranking": str(self.ranking)}
-            stored = sum(concept.n_regions for concept in concepts)
-            self._finish(training, concepts, "potential", rng, decision, chosen, stored_rows=stored)
-        return self
+                folds = training.folds if examples.grouped else None
+                concepts, kernel = self._fuzzy_concepts(training, metric, folds, density, given, rng)
+            chosen = {"exponent": kernel[0], "softening": kernel[1], "density": density}
+            return Draft(
+                concepts,
+                Decision() if plain else self._decision(),
+                chosen=chosen | {"metric": str(metric or "learnt"), "ranking": str(self.ranking)},
+                stored_rows=sum(concept.n_regions for concept in concepts),
+            )
+
+        temper = given is None and (self.exponent is None or len(examples.training) >= _LEAST_TO_TEMPER)
+        fitted = self._finish(examples, learn, "potential", self._rng(), temper)
+        self.exponent_, self.softening_ = (fitted.held_out.draft.chosen[n] for n in ("exponent", "softening"))
+        return fitted
 
     def _decision(self) -> Ranked:
         decision = Ranked() if self.exponent is None else Ranked(closeness=1 - TIE)
@@ -195,26 +211,27 @@ class PotentialClassifier(ConceptClassifierBase):
 
     def _learn_metric(
         self, training: Training, grouped: bool, rng: np.random.Generator
-    ) -> tuple[Examples, Floats]:
-        """Set the exponent and the softening, in a metric whose axes have a mean weight of 1."""
+    ) -> tuple[Examples, Floats, Kernel]:
+        """Also the exponent and the softening, in a metric whose axes have a mean weight of 1."""
         sample = training.sample(MAX_TRAINING_ROWS, rng)
         examples = Examples.of(sample)
         metric = learn_weights(examples, sample.folds if grouped else None, rng)
-        self.exponent_ = float(np.exp(metric[-1]))
-        self.softening_ = float(1 / np.exp(metric[:-1]).mean())
-        return examples, metric
+        return examples, metric, (float(np.exp(metric[-1])), float(1 / np.exp(metric[:-1]).mean()))
 
-    def _plain_concepts(self, training: Training, grouped: bool, rng: np.random.Generator) -> list[Concept]:
-        examples, metric = self._learn_metric(training, grouped, rng)
+    def _plain_concepts(
+        self, training: Training, grouped: bool, rng: np.random.Generator
+    ) -> tuple[list[Concept], Kernel]:
+        examples, metric, (exponent, softening) = self._learn_metric(training, grouped, rng)
         fitted = masses_of(
             examples, sampled_sources(examples, np.zeros(len(examples)), MAX_MASSES, rng), metric
         )
         totals = training.totals if self.integral == "sum" else np.ones(training.n_concepts)
-        biases = np.log(totals) - self.exponent_ * np.log(self.softening_)
-        return [
+        biases = np.log(totals) - exponent * np.log(softening)
+        concepts = [
             Concept(name, (region,), bias=float(bias))
             for name, region, bias in zip(training.names, fitted.regions, biases, strict=True)
         ]
+        return concepts, (exponent, softening)
 
     def _fuzzy_concepts(
         self,
@@ -224,24 +241,24 @@ class PotentialClassifier(ConceptClassifierBase):
         density: str,
         given: Prototypes | None,
         rng: np.random.Generator,
-    ) -> list[Concept]:
+    ) -> tuple[list[Concept], Kernel]:
         space, labels, kernel = training.space, training.labels, (self.exponent, self.softening)
         if metric is None:
-            examples, logs = self._learn_metric(training, folds is not None, rng)
-            gauge = Gauge(examples.axes, np.exp(logs[:-1]) * self.softening_, position=1.0)
+            examples, logs, learnt = self._learn_metric(training, folds is not None, rng)
+            gauge = Gauge(examples.axes, np.exp(logs[:-1]) * learnt[1], position=1.0)
             if density != "uniform" or self.base_rule:
                 gauge = gauge.replace(column=fuzzy_column(space))
-            kernel = (self.exponent_, self.softening_) if kernel == (None, None) else kernel
+            kernel = learnt if kernel == (None, None) else kernel
         else:
             gauge = Gauge.of(metric, space)
         gauge.check(space)
         pairs = gauge.pairs(training.points)
         if given is not None:
-            pairs = Pairs(pairs.positions, given.pairs.values)
-        masses = training.weights if given is None else given.masses
+            pairs = Pairs(pairs.positions, given.pairs.values[training.ids])
+        masses = training.weights if given is None else given.masses[training.ids]
         masses, sizes = weigh(training, pairs.values, masses, density, self.integral)
         rows = np.flatnonzero(sizes > 0)
-        self.exponent_, self.softening_ = learn_kernel(
+        exponent, softening = learn_kernel(
             gauge,
             pairs[rows],
             labels[rows],
@@ -257,7 +274,7 @@ class PotentialClassifier(ConceptClassifierBase):
             values = pairs.values[own]
             region = FuzzyMasses(
                 gauge, pairs.positions[own], values.lower, values.upper, values.levels, masses[own],
-                self.exponent_, self.softening_, dense=density != "uniform",
+                exponent, softening, dense=density != "uniform",
             )  # fmt: skip
             if self.base_rule and placed:
                 cell = np.zeros(len(placed)) if given is None else given.cells[self.classes_[k]]
@@ -265,4 +282,4 @@ class PotentialClassifier(ConceptClassifierBase):
                     base=training.points.values[np.ix_(own, placed)].astype(float), cell=cell
                 )
             concepts.append(Concept(name, (region,)))
-        return concepts
+        return concepts, (exponent, softening)

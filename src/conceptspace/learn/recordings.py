@@ -1,9 +1,10 @@
 """Learning concepts from a folder of recordings."""
 
+import hashlib
 import warnings
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from itertools import compress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,14 +14,17 @@ import polars as pl
 from sklearn.base import clone
 
 from conceptspace._checks import require
-from conceptspace._progress import report, stages_hidden
-from conceptspace._typing import Floats
+from conceptspace._typing import Ints
 from conceptspace.concepts.extent import Extent
+from conceptspace.learn.cautions import cautions
+from conceptspace.learn.checks import Check, with_limits_of
 from conceptspace.learn.classifier import ConceptClassifier
-from conceptspace.learn.training import assign_folds
+from conceptspace.learn.limits import with_limits
+from conceptspace.learn.tempering import fit_sharpness
+from conceptspace.learn.training import Training
 from conceptspace.model import ConceptModel
+from conceptspace.model.checksum import Checksum
 from conceptspace.model.hearing import vote
-from conceptspace.model.provenance import Confusion
 from conceptspace.qualities.sound.files import Recording, Sources, find_recordings, look_up
 from conceptspace.qualities.sound.heard import Heard, quality_table
 from conceptspace.qualities.sound.listening import listen_to_all
@@ -38,17 +42,27 @@ UNKNOWN_RATE = 0.1
 PAPER_SETTINGS = AudioSettings(0.0, 18_000.0, measure="spectrum")
 #: The rows taken from one recording, and about how many in all when there are many recordings.
 _ROWS_PER_RECORDING, _ROWS = 60, 6_000
-_FOLDS = 5
 #: A sound that differs from an example by this many tolerances in every quality is not yet new.
 _MARGIN = 3.0
 
 
 class Example(NamedTuple):
-    label: str
+    recording: Recording
     heard: Heard
     place: Place | None
     #: The same with an echo, which shows the learner what distance does to each quality.
     distant: Heard | None
+
+    @property
+    def label(self) -> str:
+        return str(self.recording.label)
+
+
+class LearntRecordings(NamedTuple):
+    model: ConceptModel
+    #: Each fold's model, and the positions of the examples that it never heard.
+    folds: list[tuple[ConceptModel, Ints]]
+    notes: list[str]
 
 
 def learn_recordings(
@@ -73,7 +87,7 @@ def learn_recordings(
     )
     for line in skipped:
         warnings.warn(line, stacklevel=2)
-    return learn_examples(examples, estimator)
+    return learn_examples(examples, estimator).model
 
 
 def read_folder(
@@ -99,9 +113,7 @@ def read_folder(
         if not isinstance(heard, Heard):
             skipped.append(f"Skipped {recording.name}. Could not be read. {heard}")
         elif len(heard):
-            examples.append(
-                Example(str(recording.label), heard, place, echo if isinstance(echo, Heard) else None)
-            )
+            examples.append(Example(recording, heard, place, echo if isinstance(echo, Heard) else None))
         elif recording.label != BACKGROUND:
             warnings.warn(f"Left out {recording.name}. Nothing heard above the noise.", stacklevel=2)
     found = {example.label for example in examples}
@@ -112,60 +124,79 @@ def read_folder(
     return examples, skipped
 
 
-def learn_examples(examples: Sequence[Example], estimator: Any) -> ConceptModel:
-    """A model of the examples, with its accuracy and its limit of novelty found on held-out recordings."""
+def learn_examples(examples: Sequence[Example], estimator: Any) -> LearntRecordings:
+    """A model of the examples. Its accuracy, probabilities and limits come from held-out recordings."""
     settings, counts = examples[0].heard.settings, Counter(example.label for example in examples)
-    estimator = clone(estimator).set_params(words=sound_vocabulary(settings, estimator.words))
+    words = sound_vocabulary(settings, estimator.words, with_places=examples[0].place is not None)
+    estimator = clone(estimator).set_params(words=words)
     if single := sorted(name for name, count in counts.items() if count == 1 and name != BACKGROUND):
         warnings.warn(f"One recording cannot show how a sound varies: {listing(single)}.", stacklevel=2)
-    model = _fit(estimator, examples)
-    labels = np.array([model.index(example.label) for example in examples])
-    folds = assign_folds(labels, None, np.random.default_rng(0), _FOLDS)
-    answers, novelty = np.full(len(examples), -1), np.zeros(len(examples))
-    held_out_folds = np.unique(folds[folds >= 0])
-    for number, fold in enumerate(held_out_folds, 1):
-        report(f"Checking on held-out recordings, part {number} of {len(held_out_folds)}")
-        with stages_hidden():
-            trial = _fit(estimator, list(compress(examples, folds != fold)))
-        checked = list(compress(examples, folds == fold))
-        votes = vote(trial, [e.heard for e in checked], [e.place for e in checked])
-        answers[folds == fold] = [model.index(name) for name in trial.classes_[votes.winners]]
-        novelty[folds == fold] = trial.novelty(votes.speakers, 1)
-    held = folds >= 0
-    provenance = model.provenance.replace(
-        label="folder",
-        held_out=Confusion.of(labels[held], answers[held], len(model)) if held.any() else None,
-        validation=f"{len(held_out_folds)}-fold cross-validation by recording" if held.any() else "",
+    # Copies of a file are held out together.
+    units = np.unique(
+        [hashlib.sha256(e.heard.values.tobytes()).hexdigest() for e in examples], return_inverse=True
+    )[1]
+    table, owners = _training_table(examples)
+    held_out, rows = estimator._fit(table, np.array([e.label for e in examples])[owners], None, units[owners])
+    model: ConceptModel = estimator.model_
+    labels, firsts = (
+        model.positions(e.label for e in examples),
+        rows[np.searchsorted(owners, range(len(examples)))],
     )
-    settings = settings.replace(background=BACKGROUND if BACKGROUND in counts else None)
+    folds = [(fold, np.flatnonzero(np.isin(firsts, own))) for fold, own in held_out.every_fold()]
+    checks = [_check(model, fold, examples, own, labels, units) for fold, own in folds]
+    model, checks = _with_vote_sharpness(model, checks)
     # A held-out recording met n - 1 of its kind, and a new one meets n. The distance to a mean of n
     # goes as the root of 1 + 1/n.
-    novelty *= np.sqrt(1 - 1 / np.bincount(labels)[labels] ** 2)
-    model = _with_edges(model, examples, novelty[held], estimator.unknown_rate)
-    model = model.with_counts(counts[str(concept.name)] for concept in model)
-    return model.replace(provenance=provenance, inputs={"audio": msgspec.to_builtins(settings)})
+    sizes = np.bincount(labels)
+    stretch = float(np.sqrt(1 - 1 / sizes[sizes > 1] ** 2).mean()) if checks else 1.0
+    if checks:
+        model = with_limits(model, checks, estimator.unknown_rate, estimator.n_jobs, stretch)
+    provenance = model.provenance.replace(
+        label="folder",
+        held_out=model.provenance.held_out if checks and len(model) > 1 else None,
+        validation=f"{len(checks)}-fold cross-validation by recording" if checks else "",
+        checksum=Checksum.of_files(e.recording.path for e in examples if e.label != BACKGROUND),
+    )
+    settings = settings.replace(background=BACKGROUND if BACKGROUND in counts else None)
+    model = _with_margin(model, examples).with_counts(sizes)
+    model = model.replace(provenance=provenance, inputs={"audio": msgspec.to_builtins(settings)})
+    notes = cautions(model, labels, units, "recording")
+    return LearntRecordings(model, [(with_limits_of(model, fold), own) for fold, own in folds], notes)
 
 
-def _with_edges(
-    model: ConceptModel, examples: Sequence[Example], held_out: Floats, rate: float
-) -> ConceptModel:
-    """Move the concepts' edges to where ``rate`` of the ``held_out`` recordings' novelties lie beyond them.
+def _check(
+    model: ConceptModel, fold: ConceptModel, examples: Sequence[Example], own: Ints, labels: Ints, units: Ints
+) -> Check:
+    """A fold's recordings, each as the window that speaks for it and the scores of its windows' vote."""
+    votes = vote(
+        with_limits_of(model, fold), [examples[at].heard for at in own], [examples[at].place for at in own]
+    )
+    names, ones = tuple(concept.name for concept in model), np.ones(len(own))
+    speakers = fold.space.encode(votes.speakers)
+    cases = Training(
+        speakers, labels[own], names, ones, np.zeros_like(own), np.bincount(labels), units[own], ones, own
+    )
+    return Check(fold, cases, votes.scores, voted=True)
 
-    The learner placed them for single windows, and a recording's middling window varies less. However alike
-    the examples are, the edges stay a few tolerances away from them.
-    """
-    settings, scale = examples[0].heard.settings, 1.0
-    if len(held_out) * rate >= 1:
-        scale = float(np.clip(np.quantile(held_out, 1 - rate), 0.5, 1))
-    if settings.measure == "qualities":
-        values = np.array([e.heard.values[e.heard.mark("loudness").argmax()] for e in examples])
-        moved = blurred(
-            np.resize(values, (max(len(values), 200), values.shape[1])),
-            settings,
-            np.random.default_rng(1),
-            _MARGIN,
-        )
-        scale = max(scale, float(np.median(model.novelty(quality_table(moved), 1))))
+
+def _with_vote_sharpness(model: ConceptModel, checks: list[Check]) -> tuple[ConceptModel, list[Check]]:
+    """A mean over windows is less sure than a whole recording warrants, by as much as the checks show."""
+    if not checks or len(model) == 1:
+        return model, checks
+    sharpness = fit_sharpness(checks)
+    checks = [replace(check, raw_scores=sharpness * check.raw_scores) for check in checks]
+    return model.replace(calibration=model.calibration.replace(vote_sharpness=sharpness)), checks
+
+
+def _with_margin(model: ConceptModel, examples: Sequence[Example]) -> ConceptModel:
+    """However alike the examples are, the concepts' edges stay a few tolerances away from them."""
+    settings = examples[0].heard.settings
+    if settings.measure != "qualities":
+        return model
+    values = np.array([e.heard.values[e.heard.mark("loudness").argmax()] for e in examples])
+    many = np.resize(values, (max(len(values), 200), values.shape[1]))
+    moved = blurred(many, settings, np.random.default_rng(1), _MARGIN)
+    scale = max(1.0, float(np.median(model.novelty(quality_table(moved), 1))))
 
     def scaled(extent: Extent | None) -> Extent | None:
         return extent and extent.replace(reach=extent.reach * scale)
@@ -208,14 +239,15 @@ def _labelled(
     return [r for r in recordings if r.label] + [r._replace(label=BACKGROUND) for r in ignored]
 
 
-def _fit(estimator: Any, examples: Sequence[Example]) -> ConceptModel:
+def _training_table(examples: Sequence[Example]) -> tuple[pl.DataFrame, Ints]:
+    """The rows to learn from, and the example that each came from."""
     # Every concept gets as many rows: how often it was recorded says nothing of how often it will be heard.
     sizes, rng = Counter(example.label for example in examples), np.random.default_rng(0)
     rows = max(min(_ROWS_PER_RECORDING * max(2, *sizes.values()), _ROWS // len(sizes)), _ROWS_PER_RECORDING)
     tables = [_training_rows(example, -(-rows // sizes[example.label]), rng) for example in examples]
-    groups = np.repeat(np.arange(len(tables)), [len(table) for table in tables])
-    labels = np.array([example.label for example in examples])[groups]
-    return clone(estimator).fit(pl.concat(tables, rechunk=True), labels, groups=groups).model_
+    return pl.concat(tables, rechunk=True), np.repeat(
+        np.arange(len(tables)), [len(table) for table in tables]
+    )
 
 
 def _training_rows(example: Example, count: int, rng: np.random.Generator) -> pl.DataFrame:

@@ -9,11 +9,13 @@ from sklearn.utils import column_or_1d
 from conceptspace._typing import Bools, Floats, Ints
 from conceptspace.concepts import Label
 from conceptspace.errors import InputError
+from conceptspace.learn.folds import assign_folds
 from conceptspace.space import Points, Space
 from conceptspace.space.columns import is_blank
 from conceptspace.space.limits import MAX_CONCEPTS
+from conceptspace.space.text import fold
+from conceptspace.tables.labels import merged_labels_note
 
-N_FOLDS = 4
 _MOST_CELLS = 50_000_000
 
 
@@ -31,6 +33,29 @@ class Training:
     folds: Ints
     #: How many examples each concept has in all, whatever part of them these rows are.
     counts: Ints
+    #: Examples that share a unit are copies or of one group, and so are held out together.
+    units: Ints
+    #: How many of the table's rows each example stands for.
+    repeats: Floats
+    #: Each example's position among all of them.
+    ids: Ints
+
+    @classmethod
+    def of(
+        cls,
+        points: Points,
+        labels: Ints,
+        names: tuple[Label, ...],
+        weights: Floats,
+        counts: Ints,
+        units: Ints | None = None,
+        repeats: Floats | None = None,
+    ) -> "Training":
+        """Scale the weights and deal the folds. By default each example is one row, unrelated to the rest."""
+        ids, weights = np.arange(len(labels)), weights / weights.max()
+        units, repeats = ids if units is None else units, np.ones(len(ids)) if repeats is None else repeats
+        folds = assign_folds(labels, units)
+        return cls(points, labels, names, weights / weights.mean(), folds, counts, units, repeats, ids)
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -43,6 +68,9 @@ class Training:
             self.weights[rows],
             self.folds[rows],
             self.counts,
+            self.units[rows],
+            self.repeats[rows],
+            self.ids[rows],
         )
 
     @property
@@ -58,11 +86,19 @@ class Training:
         """The weight of each concept's examples."""
         return np.bincount(self.labels, self.weights, self.n_concepts).astype(float)
 
+    @property
+    def log_prior(self) -> Floats:
+        return np.log(self.totals / self.totals.sum())
+
+    def in_space(self, space: Space) -> "Training":
+        """The same examples in a space with the same dimensions' names and categories."""
+        return replace(self, points=space.encode(self.points))
+
     def splits(self, enough: float = np.inf) -> list[tuple[Bools, Bools]]:
         """The rows to learn from and the rows to check on, fold by fold until ``enough`` are checked."""
         splits, checked = [], 0
-        for fold in np.unique(self.folds[self.folds >= 0]):
-            check = self.folds == fold
+        for number in np.unique(self.folds[self.folds >= 0]):
+            check = self.folds == number
             if checked < enough and np.bincount(self.labels[~check], minlength=self.n_concepts).all():
                 splits.append((~check, check))
                 checked += check.sum()
@@ -92,24 +128,6 @@ def rank_within(labels: Ints, keys: Floats) -> Ints:
     return ranks
 
 
-def assign_folds(labels: Ints, groups: Ints | None, rng: np.random.Generator, n_folds: int = N_FOLDS) -> Ints:
-    """Stratified folds that keep each group together, and never hold out all of a concept (-1)."""
-    if groups is None:
-        before = np.cumsum(np.bincount(labels)) - np.bincount(labels)
-        folds = (rank_within(labels, rng.random(len(labels))) + before[labels]) % n_folds
-    else:
-        _, first, groups = np.unique(groups, return_index=True, return_inverse=True)
-        order = np.argsort(labels[first] + rng.random(len(first)))
-        folds = (np.argsort(order) % n_folds)[groups]
-    while True:
-        present = np.zeros((labels.max() + 1, n_folds + 1), bool)
-        present[labels, folds] = True
-        stranded = ((present.sum(axis=1) == 1) & ~present[:, -1])[labels]
-        if not stranded.any():
-            return folds
-        folds[stranded if groups is None else np.isin(groups, groups[stranded])] = -1
-
-
 def encode_labels(y: Any) -> tuple[Ints, np.ndarray]:
     """Each row's position in the sorted distinct labels, or -1 where it has none; and those labels."""
     codes, classes = encode_cells(y)
@@ -123,6 +141,26 @@ def encode_labels(y: Any) -> tuple[Ints, np.ndarray]:
     if len(classes) > MAX_CONCEPTS:
         raise InputError(f"There are {len(classes):,} different labels, and the limit is {MAX_CONCEPTS:,}.")
     return codes, classes
+
+
+def merge_spellings(codes: Ints, classes: np.ndarray) -> tuple[Ints, np.ndarray, list[str]]:
+    """Give labels that differ only by case or spaces their commonest spelling, with a note."""
+    names, counts = classes.tolist(), np.bincount(codes[codes >= 0], minlength=len(classes))
+    commonest: dict[Any, int] = {}
+    kept = np.empty(len(names), np.intp)
+    for code in np.argsort(-counts, kind="stable").tolist():
+        kept[code] = commonest.setdefault(fold(names[code]) if isinstance(names[code], str) else code, code)
+    changes = {names[code]: names[own] for code, own in enumerate(kept.tolist()) if own != code}
+    if not changes:
+        return codes, classes, []
+    remaining, recoded = np.unique(kept, return_inverse=True)
+    return np.append(recoded, -1)[codes], classes[remaining], [merged_labels_note(changes)]
+
+
+def column_name(column: Any) -> str | None:
+    """The name of a pandas or Polars series, if it has one."""
+    name = getattr(column, "name", None)
+    return name if isinstance(name, str) and name else None
 
 
 def encode_groups(groups: Any) -> Ints:
@@ -164,10 +202,13 @@ def checked_weights(sample_weight: Any, n_rows: int) -> Floats:
     return weights
 
 
-def example_counts(labels: Ints, weights: Floats, n_labels: int) -> Ints:
+def repeats_of(weights: Floats) -> Floats:
     """Whole weights say how often each row occurred. With any others, each row is one example."""
-    repeats = (weights == weights.round()).all() and weights.sum() < 2**53
-    return np.bincount(labels, weights if repeats else None, n_labels).astype(np.int64)
+    return weights if (weights == weights.round()).all() and weights.sum() < 2**53 else (weights > 0) * 1.0
+
+
+def example_counts(labels: Ints, repeats: Floats, n_labels: int) -> Ints:
+    return np.bincount(labels, repeats, n_labels).round().astype(np.int64)
 
 
 def concept_names(classes: np.ndarray) -> tuple[Label, ...]:

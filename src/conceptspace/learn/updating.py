@@ -1,5 +1,6 @@
 """Adding examples to a model whose own examples are gone, by recalling them from its regions."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ import polars as pl
 from conceptspace._typing import Bools, Floats, Ints, Table
 from conceptspace.concepts import Concept
 from conceptspace.errors import InputError
-from conceptspace.learn.training import checked_weights, encode_labels, example_counts
+from conceptspace.learn.training import checked_weights, encode_labels, example_counts, repeats_of
 from conceptspace.model import ConceptModel
 from conceptspace.space import Category, Circular, Fuzzy, Linear, Points
 from conceptspace.space.dimensions import UNSEEN
@@ -55,11 +56,25 @@ def join_examples(
     counts: dict[Any, int] = {concept.name: concept.n_examples for concept in model}
     labelled = (codes >= 0) & (given > 0)
     for name, count in zip(
-        names, example_counts(codes[labelled], given[labelled], len(classes)).tolist(), strict=False
+        names,
+        example_counts(codes[labelled], repeats_of(given[labelled]), len(classes)).tolist(),
+        strict=False,
     ):
         counts[name] = counts.get(name, 0) + count
-    table = _as_table(Points(model.space, values, new.unseen))
+    earlier = Points(model.space, values[: len(values) - len(new)])
+    both = Points.joined([replace(earlier, censored=_at_limits(earlier)), new])
+    table = _as_table(replace(both, unseen=new.unseen))
     return Joined(table, labels + [names[code] for code in codes], weights, counts, int((~fresh).sum()))
+
+
+def _at_limits(points: Points) -> dict[int, Ints]:
+    """Recalled values that lie at a limit of detection stand for those beyond it."""
+    spans, values = points.space.spans, points.values
+    return {
+        at: (values[:, at] >= spans[1, at]).astype(np.int8) - (values[:, at] <= spans[0, at])
+        for at, d in enumerate(points.space.dimensions)
+        if spans is not None and isinstance(d, Linear) and (d.floor, d.ceiling) != (None, None)
+    }
 
 
 def _repeats(model: ConceptModel, points: Points, concepts: Ints) -> Bools:
@@ -178,6 +193,9 @@ def _as_table(points: Points) -> pl.DataFrame:
             column = column == "yes" if only_truths else column.cast(pl.Categorical)
         elif isinstance(dimension, Linear) and dimension.form == "date":
             column = (column * 86_400_000).round().cast(pl.Int64).cast(pl.Datetime("ms"))
+        elif at in points.censored:
+            signs = pl.Series(np.array(["", ">", "<"])[points.censored[at]])
+            column = (signs + column.cast(pl.String)).rename(dimension.name)
         columns.append(column)
     return pl.DataFrame(columns)
 

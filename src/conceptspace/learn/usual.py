@@ -2,14 +2,16 @@
 
 import numpy as np
 
-from conceptspace._typing import Floats
-from conceptspace.concepts.usual import Usual
+from conceptspace._typing import Floats, Ints
+from conceptspace.concepts.usual import FEW_EXAMPLES, Usual
 from conceptspace.learn.training import Training
 from conceptspace.space import Category, Circular, Linear, Space
 
 _SHARES = np.array([0.005, 0.05, 0.5, 0.95, 0.995])
 #: Turns the distance from the median to the outer quantile into that to the inner one, for a normal variable.
 _INNER_PER_OUTER = 1.645 / 2.576
+#: Half of the tail that a usual range leaves out.
+_DOUBTFUL_SHARE = 0.025
 
 
 def learn_usual(training: Training) -> list[Usual]:
@@ -32,6 +34,7 @@ def learn_usual(training: Training) -> list[Usual]:
     pooled = np.where(trust.sum(axis=0) > 0, pooled, overall)[:, None]
     spreads = np.maximum((sides * trust + 4 * pooled) / (trust + 4), np.maximum(0.1 * pooled, 0.02 * overall))
     usuals = []
+    uppers = {at: d.levels[1] for at, d in enumerate(space.dimensions) if isinstance(d, Linear) and d.levels}
     for k, (part, weights) in enumerate(own):
         frequencies = {}
         for at, dimension in enumerate(space.dimensions):
@@ -40,8 +43,42 @@ def learn_usual(training: Training) -> list[Usual]:
                 counts = np.bincount(part[known, at].astype(int), weights[known], len(dimension.categories))
                 frequencies[at] = counts / max(counts.sum(), 1e-300)
                 low[k, at] = middle[k, at] = high[k, at] = counts.argmax() if known.any() else np.nan
-        usuals.append(Usual(low[k], high[k], middle[k], spreads[:, k], measured[k], frequencies))
+        upper_shares = {
+            at: float(np.clip(weights @ (part[:, at] == upper) / (weights @ ~np.isnan(part[:, at])), 0, 1))
+            for at, upper in uppers.items()
+            if measured[k, at]
+        }
+        ends = np.array([low[k], middle[k], high[k]])
+        censored = {
+            at: _censored_sides(ends[:, at], part[:, at], sides[members[k]], weights)
+            for at, sides in training.points.censored.items()
+            if sides[members[k]].any()
+        }
+        spans_all = len(part) < FEW_EXAMPLES and weights.min() >= _SHARES[1] * weights.sum()
+        n_spanned = len(part) if spans_all else 0
+        usuals.append(
+            Usual(
+                low[k],
+                high[k],
+                middle[k],
+                spreads[:, k],
+                measured[k],
+                frequencies,
+                upper_shares,
+                censored,
+                n_spanned,
+            )
+        )
     return usuals
+
+
+def _censored_sides(quantiles: Floats, values: Floats, sides: Ints, weights: Floats) -> tuple[int, int, int]:
+    """A quantile of the limits is only a bound if enough censored examples could lie either side of it."""
+    least = _DOUBTFUL_SHARE * (weights @ ~np.isnan(values))
+    below = ((values >= quantiles[:, None]) & (sides < 0)) @ weights
+    above = ((values <= quantiles[:, None]) & (sides > 0)) @ weights
+    low, middle, high = (np.sign(above - below) * (np.maximum(below, above) >= least)).astype(int).tolist()
+    return low, middle, high
 
 
 def weighted_quantiles(values: Floats, weights: Floats, shares: Floats) -> Floats:

@@ -110,7 +110,10 @@ class Search:
             at: numbers[copies] + (np.nan_to_num(values[:, at]) - np.nan_to_num(self._start[at]))
             for at, numbers in self._case.fuzzy.items()
         }
-        return Points(self._model.space, values, self._case.unseen, fuzzy)
+        censored = {
+            at: sides * (values[:, at] == self._start[at]) for at, sides in self._case.censored.items()
+        }
+        return Points(self._model.space, values, self._case.unseen, fuzzy, censored)
 
     def _judge(self, trials: Floats) -> tuple[Floats, Bools]:
         """How near each trial comes to having the label, and whether it has."""

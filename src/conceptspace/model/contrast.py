@@ -9,7 +9,7 @@ from conceptspace.concepts import Label
 from conceptspace.language.evidence import Evidence, Reader
 from conceptspace.language.grammar import listed, stopped
 from conceptspace.language.phrases import Phrases
-from conceptspace.language.reasons import MOST_REASONS, Contest, Picks
+from conceptspace.language.reasons import MOST_REASONS, Contest, Picks, leaders
 from conceptspace.language.verdicts import UNKNOWN
 from conceptspace.model.changes import Search, changed_dimensions
 from conceptspace.space import Points
@@ -77,31 +77,33 @@ def contrasts(model: "ConceptModel", points: Points, k: int) -> list[Contrast]:
 
 def _objections(model: "ConceptModel", points: Points, nearest: np.ndarray, k: int) -> Picks:
     """What favours the nearest concept over ``k`` or, failing that, what is odd for ``k``."""
-    pulls = Contest(model.concepts, points, nearest, np.where(nearest == k, -1, k)).reasons()
+    pulls = Contest(model.phrases, points, nearest, np.where(nearest == k, -1, k)).reasons()
     oddities = np.where(np.isnan(points.values), 0, model.concepts[k].oddities(points) / model.oddity_limit)
+    oddities = leaders(oddities, model.phrases.clusters)
     odd = Picks.of(oddities, oddities, points, MOST_REASONS)
     use_odd = ((nearest == k) | (pulls.at[:, 0] < 0))[:, None]
     return Picks(
-        *(np.where(use_odd, getattr(odd, f), getattr(pulls, f)) for f in ("at", "strength", "value"))
+        *(np.where(use_odd, getattr(odd, f), getattr(pulls, f)) for f in ("at", "strength", "value", "side"))
     )
 
 
 def _objection(phrases: Phrases, case: Points, k: int, at: int) -> str:
     """``flipper length 181 mm (usually 209–230)``, ``sex “male” (in 34% of its examples)``"""
-    scale, value, usual = phrases.scale(at), float(case.values[0, at]), phrases.concepts[k].usual
-    if value != value:
+    scale, value, usual = phrases.scale(at), case.value(0, at), phrases.concepts[k].usual
+    if value != value or scale.whole:
         return phrases.fact(at, value)
     low, high = phrases.ranges[k, :, at].tolist()
     digits = None if scale.is_category else scale.digits_between(value, low, high)
     fact = scale.labelled(phrases.cell(case, 0, at, digits))
-    if scale.is_category and (frequency := phrases.frequency(k, at, value)):
+    if frequency := phrases.frequency(k, at, value):
         return f"{fact} ({frequency})"
     if not (usually := phrases.usual(k, at, digits, unit=False)):
         return fact
     if usual is not None and phrases.concepts[k].n_examples and not scale.side(value, low, high):
         if abs(value - usual.middle[at]) <= 0.05 * (high - low):
             return f"{fact} (given the other values)"
-        return f"{fact} (median {scale.span(usual.middle[at], usual.middle[at], unit=False)})"
+        middle = phrases.ends(k, at)[1]
+        return f"{fact} (median {scale.span(middle, middle, unit=False)})"
     return f"{fact} (usually {usually})"
 
 

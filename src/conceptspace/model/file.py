@@ -12,9 +12,10 @@ import numpy as np
 
 from conceptspace._files import replacing
 from conceptspace.errors import InputError
+from conceptspace.model.migration import from_format_1
 from conceptspace.model.model import ConceptModel
 
-FORMAT = 1
+FORMAT = 2
 MAX_BYTES = 500_000_000
 
 
@@ -79,9 +80,10 @@ def from_json(document: bytes, source: str = "This") -> ConceptModel:
         )
     try:
         stored = msgspec.json.decode(text, type=_Document)
-        if version != FORMAT or stored.sha256 != checksum(stored.model):
+        if version < 1 or stored.sha256 != checksum(stored.model):
             raise InputError("It has changed since it was saved.")
-        return msgspec.json.decode(stored.model, type=ConceptModel, dec_hook=_decode_array)
+        model = msgspec.json.decode(stored.model, type=ConceptModel, dec_hook=_decode_array)
+        return from_format_1(model) if version == 1 else model
     except (ValueError, OverflowError, msgspec.MsgspecError, RecursionError) as error:
         raise InputError(f"{source} is damaged. {error}") from None
 

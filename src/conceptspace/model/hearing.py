@@ -10,20 +10,23 @@ import polars as pl
 from conceptspace._checks import require
 from conceptspace._typing import Floats, Ints
 from conceptspace.errors import InputError
+from conceptspace.language.explanation import Explanations
 from conceptspace.model.model import ConceptModel
-from conceptspace.model.results import results_table
+from conceptspace.model.results import concept_columns, results_table
 from conceptspace.qualities.sound.heard import Heard, stack_rows
 from conceptspace.qualities.sound.places import AXES, Place
 from conceptspace.qualities.sound.settings import AudioSettings
 from conceptspace.qualities.sound.words import QUALITIES
 
 NOTHING_HEARD, UNREADABLE = "nothing heard", "unreadable"
+#: With less of the loudness behind the winner, a case is ambiguous; and an ambiguous one is said to be split.
+_LEAST_BACKING, _SPLIT_BACKING = 0.5, 0.75
 _COLUMNS = pl.Schema(
     {
         **dict.fromkeys(("label", "status", "nearest"), pl.String),
         **dict.fromkeys(("membership", "probability"), pl.Float64),
         **dict.fromkeys(("runner_up", "reason"), pl.String),
-        "at": pl.Float64,
+        **dict.fromkeys(("p_value", "at"), pl.Float64),
     }
 )
 
@@ -36,8 +39,8 @@ class Votes(NamedTuple):
     #: The second at which that row was heard, or None if it sums up the whole stretch.
     times: list[float | None]
     winners: Ints
-    #: The mean of the rows' probabilities, weighted by loudness: (stretches, concepts).
-    shares: Floats
+    #: From the mean of the rows' probabilities, weighted by loudness: (stretches, concepts).
+    scores: Floats
     #: The share of the loudness whose own choice is the winner.
     backing: Floats
 
@@ -105,35 +108,51 @@ def vote(model: ConceptModel, stretches: Sequence[Heard], places: Sequence[Place
         for stretch, at in zip(stretches, speakers - starts, strict=True)
     ]
     backing = np.bincount(owner[backers], loudness[backers, 0]) / np.bincount(owner, loudness[:, 0])
-    return Votes(rows[speakers], times, winners, shares, backing)
+    # A concept that no window chose cannot win, however often it came second.
+    shares = np.where(
+        chosen, shares, np.minimum(shares, (1 - 1e-9) * shares[np.arange(len(sizes)), winners, None])
+    )
+    scores = np.log(shares + 1e-300) * model.calibration.vote_sharpness / model.decision.sharpness
+    return Votes(rows[speakers], times, winners, scores, backing)
 
 
-def judge(model: ConceptModel, stretches: Sequence[Heard], places: Sequence[Place | None]) -> pl.DataFrame:
+def judge(
+    model: ConceptModel,
+    stretches: Sequence[Heard],
+    places: Sequence[Place | None],
+    every_concept: bool = False,
+) -> pl.DataFrame:
     """A row for each stretch: the columns of a table's results, then ``at``, where to check the reason.
 
-    The probability and the runner-up are the whole vote's. All else is the speaker's.
+    The probability and the runner-up are the whole vote's. The distance and the reasons are the speaker's.
     """
     if not stretches:
-        return pl.DataFrame(schema=_COLUMNS)
-    speakers, times, winners, shares, backing = vote(model, stretches, places)
-    table = results_table(model, pl.Series("at", times, pl.Float64).round(3), model.explain(speakers, 1))
-    rows, names = np.arange(len(winners)), pl.Series([str(concept.name) for concept in model])
-    won, status, reason = shares[rows, winners], pl.col("status"), pl.col("reason")
-    table = table.cast(_COLUMNS).with_columns(
-        probability=pl.Series(won).round(4),
-        reason=pl.when(status == "unknown").then("A new sound. " + reason).otherwise(reason),
-    )
-    if len(model) > 1:
-        shares[rows, winners] = -1
-        close = pl.lit(pl.Series((shares.max(axis=1) >= model.decision.closeness * won) | (backing < 0.5)))
-        split, rivals = close & status.is_in(["typical", "unusual"]), names.gather(shares.argmax(axis=1))
-        remark = " Other parts are like " + rivals.replace(model.words.concepts) + "."
-        table = table.with_columns(
-            status=pl.when(split).then(pl.lit("ambiguous")).otherwise(status),
-            reason=pl.when(split).then("Its parts disagree. " + reason + remark).otherwise(reason),
-            runner_up=pl.when(status == "ambiguous").then("runner_up").otherwise(rivals),
+        nothing = np.zeros((0, len(model)))
+        return pl.DataFrame(schema=_COLUMNS).hstack(
+            concept_columns(model, nothing, nothing) if every_concept else []
         )
-    return table.select(*_COLUMNS)
+    speakers, times, _, scores, backing = vote(model, stretches, places)
+    points = model.space.encode(speakers)
+    explanations = Explanations([model.findings(points, scores)])
+    table = results_table(model, pl.Series("at", times, pl.Float64).round(3), explanations).cast(_COLUMNS)
+    status, reason, support = pl.col("status"), pl.col("reason"), pl.lit(pl.Series(backing))
+    split = (status != "unknown") & (
+        support < pl.when(status == "ambiguous").then(_SPLIT_BACKING).otherwise(_LEAST_BACKING)
+    )
+    remark = " Other parts are like " + pl.col("runner_up").replace(model.words.concepts) + "."
+    table = table.with_columns(
+        status=pl.when(split).then(pl.lit("ambiguous")).otherwise(status),
+        reason=pl.when(split)
+        .then("Its parts disagree. " + reason + remark)
+        .when(status == "unknown")
+        .then("A new sound. " + reason)
+        .otherwise(reason),
+    ).select(*_COLUMNS)
+    if not every_concept:
+        return table
+    return table.hstack(
+        concept_columns(model, model.decision.probabilities(scores), model.p_values(points, 1))
+    )
 
 
 def no_verdict(status: str, reason: str) -> pl.DataFrame:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import msgspec
 import numpy as np
 
-from conceptspace._checks import require, require_array, require_positive
+from conceptspace._checks import require, require_positive
 from conceptspace._compute import map_blocks
 from conceptspace._dask import takes_dask
 from conceptspace._record import Record
@@ -20,8 +20,9 @@ from conceptspace.language.grammar import counted
 from conceptspace.language.guide import Guide
 from conceptspace.language.headers import read_header
 from conceptspace.language.phrases import Phrases
-from conceptspace.language.verdicts import AMBIGUOUS, TYPICAL, UNKNOWN, UNUSUAL, Verdicts
+from conceptspace.language.verdicts import Verdicts
 from conceptspace.language.vocabulary import Vocabulary
+from conceptspace.model.calibration import Calibration, Standing, log_odds_against, missing_shares
 from conceptspace.model.contrast import Contrast, contrasts
 from conceptspace.model.decisions import AnyDecision, Decision
 from conceptspace.model.provenance import Provenance
@@ -52,6 +53,7 @@ class ConceptModel(Record, frozen=True):
     provenance: Provenance = Provenance()
     #: By kind of input ("table" or "audio"), the settings that turned it into columns.
     inputs: dict[str, Any] = {}  # noqa: RUF012
+    calibration: Calibration = Calibration()
 
     def __post_init__(self) -> None:
         count = len(self.concepts)
@@ -64,7 +66,8 @@ class ConceptModel(Record, frozen=True):
         require_positive(self.oddity_limit, "oddity limit")
         require_positive(self.novelty_limit, "novelty limit")
         if self.provenance.held_out is not None:
-            require_array(self.provenance.held_out.counts, (count, count), "held-out counts", "i")
+            self.provenance.held_out.check(count)
+        self.calibration.check(len(self.space), count)
 
     def __repr__(self) -> str:
         return f"<ConceptModel of {counted(len(self), 'concept')} in {counted(len(self.space), 'dimension')}>"
@@ -131,6 +134,13 @@ class ConceptModel(Record, frozen=True):
         )
 
     @takes_dask
+    def p_values(self, X: Table, n_jobs: int | None = None) -> Floats:
+        """The share of each concept's new cases that would lie farther out than a row: (rows, concepts)."""
+        return np.concatenate(
+            self.by_block(lambda p: np.column_stack([c.p_values(p) for c in self.concepts]), X, n_jobs)
+        )
+
+    @takes_dask
     def novelty(self, X: Table, n_jobs: int | None = None) -> Floats:
         """How unlike even its nearest concept each row is: (rows,). Above ``novelty_limit`` it is unknown."""
         return np.concatenate(self.by_block(lambda p: self.verdicts(p).novelty, X, n_jobs))
@@ -138,7 +148,7 @@ class ConceptModel(Record, frozen=True):
     @takes_dask
     def explain(self, X: Table, n_jobs: int | None = None) -> Explanations:
         """Each row's label, status and reasons."""
-        return Explanations(self.by_block(self._findings, X, n_jobs))
+        return Explanations(self.by_block(self.findings, X, n_jobs))
 
     def why_not(self, X: Table, concept: Label, n_jobs: int | None = None) -> list[Contrast]:
         """For each row, what speaks against a concept, and a small change that would give it that label."""
@@ -192,8 +202,9 @@ class ConceptModel(Record, frozen=True):
         held_out = self.provenance.held_out
         return Guide(self.phrases, None if held_out is None else held_out.counts)
 
-    def _findings(self, points: Points) -> Findings:
-        verdicts = self.verdicts(points)
+    def findings(self, points: Points, scores: Floats | None = None) -> Findings:
+        """The ``verdicts`` on a block of points, with their reasons and sentences."""
+        verdicts = self.verdicts(points, scores)
         openings = self.decision.openings(self.concepts, self.phrases, points, verdicts)
         return Findings(self.phrases, points, verdicts, openings)
 
@@ -232,29 +243,56 @@ class ConceptModel(Record, frozen=True):
         return map_blocks(lambda rows: work(points[rows]), len(points), n_jobs, block_rows)
 
     @cached_property
-    def scores(self) -> Scorer:
+    def raw_scores(self) -> Scorer:
         """A function that gives how strongly each concept attracts a block of points: (rows, concepts)."""
         return self.decision.scorer(self.concepts)
 
-    def verdicts(self, points: Points) -> Verdicts:
-        """Decide a block of points."""
-        scores = self.scores(points)
+    def scores(self, points: Points) -> Floats:
+        """The raw scores once calibrated, allowing for blanks and class weights. The highest wins."""
+        return self.calibration.scores(self.raw_scores(points), points, 1 / self.decision.sharpness)
+
+    def verdicts(self, points: Points, scores: Floats | None = None) -> Verdicts:
+        """Decide a block of points. ``scores`` replace their own, where each speaks for a case that voted."""
+        scores, calibration = self.scores(points) if scores is None else scores, self.calibration
         nearest, count = scores.argmax(axis=1), len(points)
         runner_up, close = np.full(count, -1), np.zeros(count, bool)
         if len(self) > 1:
             runner_up, close = self.decision.contest(points, scores)
-        membership, novelty, oddities = np.empty(count), np.empty(count), np.empty(points.values.shape)
+        membership, novelty, p_value, deviates = np.zeros((4, count))
+        oddities = np.empty(points.values.shape)
         for k in np.unique(nearest):
             concept, rows = self.concepts[k], np.flatnonzero(nearest == k)
             own = points[rows]
             novelty[rows] = remoteness = concept.remoteness(own)
             membership[rows] = concept.membership_of(own, remoteness)
+            p_value[rows] = concept.p_values(own, remoteness)
+            if (own_deviates := concept.deviates(remoteness)) is not None:
+                deviates[rows] = own_deviates
             oddities[rows] = concept.oddities(own) / self.oddity_limit
         oddities[np.isnan(points.values)] = 0
         novelty[points.unmeasured] = 1e6 * self.novelty_limit
-        stands_out = (oddities > 1).any(axis=1)
-        status = np.select(
-            [~(novelty <= self.novelty_limit), close, stands_out], [UNKNOWN, AMBIGUOUS, UNUSUAL], TYPICAL
+
+        probabilities, winners = self.decision.probabilities(scores), (np.arange(count), nearest)
+        standing = Standing(
+            unknown=~(novelty <= self.novelty_limit),
+            close=close,
+            stands_out=oddities.max(axis=1) > 1,
+            probability=probabilities[winners],
+            unweighted_probability=calibration.unweighted(probabilities)[winners],
+            p_value=p_value,
+            deviates=deviates,
+            log_odds=log_odds_against(probabilities, nearest),
         )
-        probability = self.decision.probabilities(scores)[np.arange(count), nearest]
-        return Verdicts(nearest, runner_up, status, membership, probability, novelty, oddities)
+        tempering = calibration.tempering
+        return Verdicts(
+            nearest,
+            runner_up,
+            calibration.statuses(standing),
+            membership,
+            standing.probability,
+            p_value,
+            novelty,
+            oddities,
+            missing=missing_shares(points, tempering.importance)[0] if tempering else np.zeros(count),
+            favoured=standing.unweighted_probability < np.minimum(standing.probability, 0.5),
+        )

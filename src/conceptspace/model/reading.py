@@ -1,7 +1,7 @@
 """Reading a file of cases the way that a model's examples were read."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import msgspec
@@ -25,6 +25,7 @@ def cases_for(
     label: str | None = None,
     options: ReadOptions | None = None,
     places: str | os.PathLike[str] | None = None,
+    copy: Sequence[str] = (),
 ) -> Iterator[Cases]:
     """A table's rows in batches, each column read as the kind that it was in learning.
 
@@ -49,6 +50,7 @@ def cases_for(
         label=label,
         options=options or ReadOptions(),
         conventions=conventions,
+        copy=copy,
     )
 
 

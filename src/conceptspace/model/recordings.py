@@ -4,8 +4,10 @@ import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
+from conceptspace._typing import Floats
 from conceptspace.errors import InputError
 from conceptspace.model.hearing import (
     UNREADABLE,
@@ -59,8 +61,9 @@ def classify_recordings(
 ) -> pl.DataFrame:
     """A row for each recording in a file, a folder or a list of them.
 
-    The columns are file, label, status, nearest, membership, probability, runner_up, reason and ``at``, the
-    second that the reason speaks of. Beside a table's statuses there are "nothing heard" and "unreadable".
+    The columns are file, label, status, nearest, membership, probability, runner_up, reason, p_value and
+    ``at``, the second that the reason speaks of. Beside a table's statuses there are "nothing heard" and
+    "unreadable".
     """
     return pl.concat(classified(model, hear(model, find_recordings(sources), places, channel, n_jobs)))
 
@@ -88,12 +91,16 @@ def hear(
             yield Listened(recording, place, Heard.nothing(settings), excuse)
 
 
-def classified(model: ConceptModel, files: Iterator[Listened]) -> Iterator[pl.DataFrame]:
+def classified(
+    model: ConceptModel, files: Iterator[Listened], every_concept: bool = False
+) -> Iterator[pl.DataFrame]:
     """The rows of ``classify_recordings``, in batches."""
     for batch in _batches(files):
         sounding = [file for file in batch if file.excuse is None]
-        verdicts = judge(model, [f.heard for f in sounding], [f.place for f in sounding]).iter_slices(1)
-        table = pl.concat(next(verdicts) if f.excuse is None else f.excuse for f in batch)
+        judged = judge(model, [f.heard for f in sounding], [f.place for f in sounding], every_concept)
+        verdicts = judged.iter_slices(1)
+        rows = [judged.clear(), *(next(verdicts) if f.excuse is None else f.excuse for f in batch)]
+        table = pl.concat(rows, how="diagonal")
         yield table.rechunk().insert_column(0, pl.Series("file", [file.recording.name for file in batch]))
 
 
@@ -103,13 +110,16 @@ def recording_cases(model: ConceptModel, files: Iterator[Listened]) -> Iterator[
         sounding = [file for file in batch if file.excuse is None]
         notes = (file.note for file in batch if file.excuse is not None)
         features = pl.DataFrame(schema=dict.fromkeys(model.space.names, pl.Float64))
+        scores: Floats = np.zeros((0, len(model)))
         if sounding:
-            features = vote(model, [f.heard for f in sounding], [f.place for f in sounding]).speakers
+            features, _, _, scores, _ = vote(model, [f.heard for f in sounding], [f.place for f in sounding])
         yield Cases(
             pl.Series("file", [file.recording.name for file in sounding], pl.String),
             features.select(model.space.names),
             pl.Series("folder", [file.recording.label for file in sounding], pl.String),
             tuple(notes),
+            votes=scores,
+            files=[file.recording.path for file in sounding],
         )
 
 

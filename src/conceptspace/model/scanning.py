@@ -145,5 +145,7 @@ def _selections(events: pl.DataFrame, file: Listened, before: int, elapsed: floa
         pl.lit(text_of(file.recording.path.absolute())).alias("Begin Path"),
         pl.col("start").alias("File Offset (s)"),
         pl.col("label").cast(pl.String).fill_null("new sound").alias("Annotation"),
-        pl.col("status", "nearest", "membership", "probability", "reason").name.map(str.capitalize),
+        pl.col("status", "nearest", "membership", "probability", "reason", "p_value").name.map(
+            str.capitalize
+        ),
     )

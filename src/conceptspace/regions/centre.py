@@ -72,7 +72,8 @@ class Norm(Record, frozen=True):
     def block(self, points: Points) -> Block:
         """The points, ready for the kernels. Blanks are estimated from the rest of their row."""
         lines = [d for d in points.space.dimensions if isinstance(d, Linear) and len(d.knots) == 1]
-        if self.mixing is not None or len(lines) < points.space.n_axes or points.space.latest is not None:
+        bounded = points.space.spans is not None or points.censored
+        if self.mixing is not None or len(lines) < points.space.n_axes or bounded:
             return Block.of(self.place(points.completed))
         slopes = np.array([line.slope for line in lines])
         origin = np.array([line.knots[0] - line.heights[0] / line.slope for line in lines])

@@ -1,15 +1,18 @@
 """Choosing which cases a report lists and draws, in memory that does not grow with the table."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+import polars as pl
 
 from conceptspace._checks import require
 from conceptspace._typing import Bools, Floats, Ints, Table
 from conceptspace.language.verdicts import AMBIGUOUS, STATUSES, UNKNOWN, UNUSUAL
 from conceptspace.model import ConceptModel
+from conceptspace.model.checksum import Checksum
 from conceptspace.report.plot.marks import MOST_EXAMPLES
 from conceptspace.report.ranges import Bar, Ranges
 from conceptspace.space import Points
@@ -60,6 +63,7 @@ class Caseload:
         self.model, self._most, self._n_jobs = model, max_cases, n_jobs
         self.counts = np.zeros(len(STATUSES), int)
         self.is_labelled = False
+        self._checksum = Checksum()
         self._parts: list[_Part] = []
         self._rng = np.random.default_rng(0)
 
@@ -68,13 +72,18 @@ class Caseload:
         X: Table,
         ids: Any = None,
         labels: Any = None,
-        verdicts: Sequence[Mapping[str, Any]] | None = None,
+        verdicts: pl.DataFrame | None = None,
+        files: Sequence[Path] = (),
     ) -> None:
-        """Take a batch. ``verdicts`` are rows of results, for recordings, whose windows have voted."""
+        """Take a batch. ``verdicts`` replace the model's own: those of an audit, or of recordings' votes.
+
+        ``files`` are those that the rows were measured from, if each has one.
+        """
         points, before = self.model.space.encode(X), self.counts.sum()
         cells = np.empty((len(points), 3), object)
         ids = np.arange(before + 1, before + 1 + len(points)) if ids is None else ids
-        for at, (name, column) in enumerate({"id": ids, "label": labels, "verdict": verdicts}.items()):
+        given = {"id": ids, "label": labels, "verdict": None if verdicts is None else verdicts.to_dicts()}
+        for at, (name, column) in enumerate(given.items()):
             if column is not None:
                 column = np.asarray(column, object)
                 require(
@@ -87,7 +96,11 @@ class Caseload:
         blocks = self.model.by_block(self._doubts, points, self._n_jobs)
         status, doubt = map(np.concatenate, zip(*blocks, strict=True))
         if verdicts is not None:
-            status = np.array([STATUSES.index(verdict["status"]) for verdict in verdicts])
+            status = np.array(list(map(STATUSES.index, verdicts["status"])))
+            doubt = (
+                verdicts["suspicion"].fill_null(0).to_numpy() if "suspicion" in verdicts.columns else doubt
+            )
+        self._checksum = self._checksum.plus(Checksum.of_files(files) if files else Checksum.of(points))
         self.counts += np.bincount(status, minlength=len(STATUSES))
         self._parts.append(_Part(points, cells, status, doubt, self._rng.random(len(points))))
         kept = zip(self._most_doubtful(np.full(len(STATUSES), self._most)), self._sampled(), strict=True)
@@ -102,6 +115,11 @@ class Caseload:
             -verdicts.probability * verdicts.membership,
         )
         return verdicts.status, doubt
+
+    @property
+    def is_training_set(self) -> bool:
+        """Whether the rows so far are those that the model learnt from."""
+        return self.model.provenance.checksum.matches(self._checksum)
 
     @property
     def quotas(self) -> Ints:
@@ -124,13 +142,16 @@ class Caseload:
 
     def _rows(self, part: _Part, ranges: Ranges) -> Iterator[Listed]:
         for row, e in enumerate(self.model.explain(part.points, self._n_jobs)):
-            (name, given, vote), k = part.cells[row], self.model.index(e.nearest)
-            bars = ranges.of_case(k, part.points, row, e)
+            name, given, vote = part.cells[row]
+            k = self.model.index(e.nearest if vote is None else vote["nearest"])
+            bars = ranges.of_case(
+                k, part.points, row, e if self.model.concepts[k].name == e.nearest else None
+            )
             case = Listed(
                 name, given, k, e.status, e.membership, e.probability, e.sentence, e.runner_up, bars
             )
             if vote is not None:
-                voted = {field: vote[field] for field in ("status", "probability", "runner_up")}
+                voted = {field: vote[field] for field in ("status", "membership", "probability", "runner_up")}
                 case = case._replace(sentence=vote["reason"], **voted)
             yield case
 

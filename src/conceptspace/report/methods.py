@@ -59,7 +59,15 @@ def method_of(model: ConceptModel) -> tuple[str, tuple[str, ...]]:
 
 
 def settings_of(model: ConceptModel) -> dict[str, str]:
-    own = {"method": model.provenance.method} | model.provenance.settings
+    record = model.provenance
+    stated = {
+        "conceptspace version": record.version,
+        "label column": record.label,
+        "group column": record.group,
+        "checksum of the examples": str(record.checksum) if any(record.checksum) else None,
+        "validation": record.validation,
+    }
+    own = {name: text for name, text in stated.items() if text} | {"method": record.method} | record.settings
     limits = {"novelty limit": model.novelty_limit, "oddity limit": model.oddity_limit}
     return {name: _setting(value) for name, value in (own | limits).items()}
 

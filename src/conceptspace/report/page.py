@@ -7,8 +7,12 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
+import polars as pl
+
 from conceptspace._files import replacing
+from conceptspace.concepts.usual import FEW_EXAMPLES
 from conceptspace.language.verdicts import STATUSES, UNKNOWN
+from conceptspace.model.evaluation import concept_figures, overall_figures, seldom_named, status_figures
 from conceptspace.report import methods
 from conceptspace.report.cards import cards
 from conceptspace.report.cases import Caseload
@@ -18,7 +22,7 @@ from conceptspace.report.markup import asset, render
 from conceptspace.report.plot.marks import is_crowded
 from conceptspace.tables import ColumnReport
 
-_MOST_COLUMNS = 300
+_MOST_COLUMNS, _MOST_SUSPECTS = 300, 10
 _GLYPHS = dict(zip("os^DvP<X>p", "●■▲◆▼✚◄✖►⬟", strict=True))
 
 
@@ -29,11 +33,11 @@ def write_report(
     title: str | None = None,
     columns: Sequence[ColumnReport] = (),
     notes: Sequence[str] = (),
-    learnt_from: bool = False,
+    audit: pl.DataFrame | None = None,
 ) -> None:
     """Write the report on a caseload's model and any cases that it was given.
 
-    ``columns`` and ``notes`` say how a file was read. ``learnt_from`` says that the cases are the examples.
+    ``columns`` and ``notes`` say how a file was read. ``audit`` is the table of an audit of the cases.
     """
     model, script = caseload.model, asset("report.js")
     points, labels = caseload.sample()
@@ -49,7 +53,12 @@ def write_report(
         glyphs=[_GLYPHS[marker(k)] for k in range(len(model))],
         numbered=is_crowded(model),
         held_out=held_out,
-        mistakes=None if held_out is None else held_out.mistakes,
+        overall=held_out and overall_figures(held_out),
+        by_concept=held_out and concept_figures(model, held_out),
+        by_status=held_out and status_figures(held_out),
+        warnings=seldom_named(model, held_out),
+        few_examples=FEW_EXAMPLES if any(c.usual and c.usual.n_spanned for c in model) else None,
+        all_few=all(c.usual and c.usual.n_spanned for c in model),
         cards=cards(model, MOST_MAPPED),
         rules=model.decision.rules(model.phrases),
         figures=figures(model, points, labels),
@@ -61,7 +70,8 @@ def write_report(
         notes=[*methods.reading_notes(model), *notes],
         cases=list(zip(cases, model.positions([case.given for case in cases]), strict=True)),
         labelled=caseload.is_labelled,
-        learnt_from=learnt_from,
+        learnt_from=caseload.is_training_set,
+        suspects=None if audit is None else _suspects(audit),
         tallies=list(zip(STATUSES, caseload.counts.tolist(), caseload.quotas.tolist(), strict=True))[::-1],
         n_cases=int(caseload.counts.sum()),
         method=sentence,
@@ -74,3 +84,9 @@ def write_report(
     )
     with replacing(path) as scratch:
         scratch.write_bytes(page.encode())
+
+
+def _suspects(audit: pl.DataFrame) -> list[tuple[object, ...]]:
+    """The id, given label, nearest concept and suspicion of the likeliest mislabels."""
+    ranked = audit.filter(pl.col("suspicion") >= 0.5).sort("suspicion", descending=True, maintain_order=True)
+    return ranked[[audit.columns[0], "given", "nearest", "suspicion"]].head(_MOST_SUSPECTS).rows()

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from numbers import Integral, Real
 from typing import Any, Literal
 
@@ -15,6 +16,7 @@ from conceptspace._checks import is_missing
 from conceptspace._typing import Floats, Ints, Table
 from conceptspace.errors import InputError
 from conceptspace.fuzzy import FuzzyNumber, Pairs
+from conceptspace.space.censoring import Censored, read_censored, side_of
 from conceptspace.space.text import fold
 
 ColumnKind = Literal["number", "date", "boolean", "category", "fuzzy"]
@@ -49,14 +51,17 @@ class Column:
         return codes, [None if np.isnan(number) else number for number in distinct.tolist()]
 
     def as_numbers(self, dates: bool = False) -> Floats:
-        """The cells as numbers, or as days since 1970. A few stray words count as blanks, with a warning."""
+        """The cells as numbers, or as days since 1970. A censored cell gives its limit.
+
+        A few stray words count as blanks, with a warning.
+        """
         what = "dates" if dates else "numbers"
         if self.kind == ("number" if dates else "date") and any(cell is not None for cell in self.coded()[1]):
             raise InputError(f"The column {self.name!r} must hold {what}, as it did in learning.")
         if self.numbers is not None:
             return self.numbers
         codes, distinct = self.coded()
-        parsed = [np.nan if cell is None else (_day if dates else _number)(cell) for cell in distinct]
+        parsed = [np.nan if cell is None else _day(cell) for cell in distinct] if dates else self._parsed
         if strays := [str(cell) for cell, number in zip(distinct, parsed, strict=True) if number is None]:
             listed = ", ".join(map(repr, strays[:5]))
             if len(strays) >= 3 and 2 * len(strays) > len(distinct):
@@ -64,12 +69,24 @@ class Column:
             warnings.warn(f"In {self.name!r}, {listed} counted as not measured.", stacklevel=2)
         return np.array(parsed, dtype=float)[codes]
 
+    def sides(self) -> Ints | None:
+        """The side of its limit on which each cell lies, with 0 for the exact. None if all are exact."""
+        if self.codes is None or self.kind in ("date", "fuzzy"):
+            return None
+        sides = np.array(list(map(side_of, self._parsed)), np.int8)
+        return sides[self.codes] if sides.any() else None
+
+    @cached_property
+    def _parsed(self) -> list[float | None]:
+        return [np.nan if cell is None else _number(cell) for cell in self.coded()[1]]
+
 
 class Columns:
     """A table's columns, each converted when it is asked for."""
 
     def __init__(self, table: Table) -> None:
         self._batch = None
+        self._coded: dict[int, Column] = {}
         if is_fuzzy_batch(table):
             pairs = Pairs.of(table)
             table, self._batch = pairs.positions, pairs.values
@@ -85,6 +102,13 @@ class Columns:
             self.names = [f"x{name}" if isinstance(name, Integral) else str(name) for name in headers]
 
     def __getitem__(self, position: int) -> Column:
+        # Numbers are views or cheap copies, but text takes a pass in Python, so it is converted once.
+        column = self._coded.get(position) or self._converted(position)
+        if column.codes is not None:
+            self._coded[position] = column
+        return column
+
+    def _converted(self, position: int) -> Column:
         if self._batch is not None and position == len(self.names) - 1:
             return Column(self.names[position], "fuzzy", batch=self._batch)
         if self._frame is None:
@@ -218,7 +242,11 @@ def _kind_of(distinct: list[Any], codes: Ints) -> ColumnKind:
         return "boolean"
     if filled and all(isinstance(cell, dt.date | np.datetime64) for cell in filled.values()):
         return "date"
-    numeric = [code for code, cell in filled.items() if _number(cell) is not None]
+    numbers = {code: _number(cell) for code, cell in filled.items()}
+    numeric = [code for code, number in numbers.items() if number is not None]
+    exact = [filled[code] for code in numeric if not isinstance(numbers[code], Censored)]
+    if len(exact) < len(numeric) and len(exact) <= 5 and all(str(cell).isdigit() for cell in exact):
+        return "category"  # Classes such as <30 and >=30, or a scale such as 0, 1, 2, >2.
     mostly = (
         len(numeric) >= max(5, len(filled) / 2) and counts[numeric].sum() >= 0.8 * counts[[*filled]].sum()
     )
@@ -235,6 +263,8 @@ def _number(cell: Any) -> float | None:
         return cell.total_seconds()
     if isinstance(cell, dt.time):
         return cell.hour + cell.minute / 60 + cell.second / 3600
+    if isinstance(cell, str) and (bound := read_censored(cell)) is not None:
+        return bound
     if isinstance(cell, str) and ("_" in cell or "inf" in fold(cell)):  # float() would take both.
         return None
     try:

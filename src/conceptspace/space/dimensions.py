@@ -7,15 +7,18 @@ import numpy as np
 
 from conceptspace._checks import require, require_array, require_positive
 from conceptspace._record import Record
-from conceptspace._typing import Floats
+from conceptspace._typing import Floats, Ints
 from conceptspace.errors import InputError
 from conceptspace.fuzzy import FuzzyNumber
+from conceptspace.space.censoring import Censored
 from conceptspace.space.columns import Column, cell_text
 from conceptspace.space.text import fold
 
 #: A category's value is its position. The i-th one never seen in learning is ``UNSEEN - i``.
 UNSEEN = -1
 MAX_FUZZY_LEVELS = 33
+#: Coordinates have a deviation of at most about 1, so nearly all examples lie this near to 0.
+_BODY = 2.0
 
 _TRUTH = dict.fromkeys(["true", "t", "y", "1"], "yes") | dict.fromkeys(["false", "f", "n", "0"], "no")
 
@@ -31,8 +34,16 @@ class Linear(Record, tag="linear", frozen=True):
     slope: float
     #: ``whole`` if every value was an integer. The values of a ``date`` are days since 1970.
     form: Literal["real", "whole", "date"] = "real"
-    #: For a date or a year, the last one in learning. Time goes on, so a later one is placed there too.
+    #: For a date or year that says when a case was collected, the last and the first in learning. Such a
+    #: year tells no concept from another, and such a date does so only between these two.
+    #: With no ``earliest``, a later one is placed at the latest.
     latest: float | None = None
+    earliest: float | None = None
+    #: Limits of detection, beyond which learning saw only censored values. All that lie beyond are alike.
+    floor: float | None = None
+    ceiling: float | None = None
+    #: If learning saw just two values, as in a column of 0 and 1, those two.
+    levels: tuple[float, float] | None = None
 
     def __post_init__(self) -> None:
         require_array(self.knots, (None,), "knots")
@@ -40,9 +51,8 @@ class Linear(Record, tag="linear", frozen=True):
         rising = (self.knots[1:] > self.knots[:-1]).all() and (np.diff(self.heights) > 0).all()
         require(len(self.knots) and rising, "A dimension's knots must rise.")
         require_positive(self.slope, "slope")
-        require(
-            self.latest is None or abs(self.latest) < 1e150, "A dimension's latest value is out of range."
-        )
+        ends = (self.latest, self.earliest, self.floor, self.ceiling, *(self.levels or ()))
+        require(all(abs(end or 0) <= 1e150 for end in ends), "A dimension's limits are out of range.")
 
     @classmethod
     def plain(cls, name: str, origin: float = 0.0, unit: float = 1.0) -> "Linear":
@@ -55,6 +65,33 @@ class Linear(Record, tag="linear", frozen=True):
 
     def read(self, column: Column) -> Floats:
         return column.as_numbers(dates=self.form == "date")
+
+    @property
+    def span(self) -> tuple[float, float]:
+        """The values beyond which the coordinate no longer changes."""
+        low = self.latest if self.earliest is not None and self.form == "whole" else self.floor
+        high = self.ceiling if self.latest is None else self.latest
+        return -np.inf if low is None else low, np.inf if high is None else high
+
+    def within(self, low: float, high: float) -> "Linear":
+        """The same between two values, with its straight tails starting there."""
+        if len(self.knots) <= 2 or not low < high or (low <= self.knots[0] and high >= self.knots[-1]):
+            return self
+        ends = np.clip([low, high], self.knots[0], self.knots[-1])
+        knots = np.r_[ends[0], self.knots[(self.knots > ends[0]) & (self.knots < ends[1])], ends[1]]
+        heights = np.interp(knots, self.knots, self.heights)
+        return self.replace(knots=knots, heights=heights) if (np.diff(heights) > 0).all() else self
+
+    def open_sides(self, limits: Floats, sides: Ints) -> Ints:
+        """The ``sides`` of the bounds that leave the coordinate open, and 0 for the rest."""
+        low, high = self.span
+        return np.where(np.where(sides < 0, limits > low, limits < high), sides, 0)
+
+    def beyond(self, coordinates: Floats, sides: Ints) -> Floats:
+        """From the coordinates of bounds to the middle of the examples that lie beyond them."""
+        low, high = np.clip(self.heights[[0, -1]], -_BODY, _BODY)
+        ends = np.where(sides < 0, np.minimum(coordinates, low), np.maximum(coordinates, high))
+        return np.where(sides == 0, coordinates, (coordinates + ends) / 2)
 
     def value_at(self, coordinates: Floats) -> Floats:
         """Values (rows,) at coordinates (rows, 1)."""
@@ -190,6 +227,8 @@ def cell_at(dimension: Dimension, value: float) -> Any:
     """A value as the user would write it: a number, a date, a word or a truth value; None for a blank."""
     if value != value:
         return None
+    if isinstance(value, Censored):
+        return value.text
     if isinstance(dimension, Category):
         word = dimension.categories[int(value)]
         return word == "yes" if dimension.boolean else word

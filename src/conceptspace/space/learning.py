@@ -1,20 +1,21 @@
 """Learning a space from a table: each column's kind and scale, and how to fill its blanks."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping
 from typing import Literal, TypeAlias
 
 import numpy as np
 
-from conceptspace._typing import Bools, Floats, Ints
+from conceptspace._typing import Floats, Ints
 from conceptspace.errors import InputError
 from conceptspace.fuzzy import FuzzyNumber
+from conceptspace.space.bands import find_bands
 from conceptspace.space.columns import Column, Columns, cell_text
 from conceptspace.space.dimensions import MAX_FUZZY_LEVELS, Category, Circular, Dimension, Fuzzy, Linear
+from conceptspace.space.ids import OWN_TEXT, names_its_rows
 from conceptspace.space.limits import check_categories, check_width
 from conceptspace.space.space import Filling, Points, Space
-from conceptspace.space.text import find_name, fold, names_its_rows
+from conceptspace.space.text import find_name, fold
 
 #: ``robust`` is halfway between a z-score and a rank; ``range`` maps the extremes to 0 and 1.
 Scaling: TypeAlias = Literal["robust", "standard", "range", "none"]
@@ -22,7 +23,7 @@ Scaling: TypeAlias = Literal["robust", "standard", "range", "none"]
 MAX_CATEGORY_AXES = 64
 _MAX_LINKED_AXES = 256
 _SAMPLE_ROWS = 20_000
-_YEAR = re.compile(r"(?i)year|(?<![a-z])yr(?![a-z])")
+_BAND_ROWS = 2_000
 _OUTPOSTS = np.outer([-1, 1], 4.0 ** np.arange(1, 12)).ravel()
 _SHARES = np.unique(np.r_[np.linspace(0, 1, 25), 0.005, 0.02, 0.98, 0.995])
 
@@ -31,21 +32,23 @@ def learn_space(
     columns: Columns,
     scaling: Scaling = "robust",
     circular: Mapping[str | int, float] | None = None,
-    rows: Bools | None = None,
+    rows: Ints | None = None,
+    left_out: Mapping[int, str] | None = None,
 ) -> tuple[Points, list[str]]:
     """Learn a space from ``rows`` (all by default). Return those rows as points, and notes for the user.
 
-    ``circular`` gives the period of each circular column, by name or position.
+    ``circular`` gives the period of each circular column, by name or position. ``left_out`` gives the reason
+    for each position that is to become no dimension.
     """
     check_width(len(columns.names))
-    periods = _periods(circular or {}, columns.names)
-    chosen = slice(None) if rows is None or rows.all() else rows
+    periods = named_periods(circular, columns.names)
+    chosen = slice(None) if rows is None else rows
     dimensions, skipped, notes = [], [], []
     for position, name in enumerate(columns.names):
         if name in periods:
             dimensions.append(Circular(name, periods[name], 0.5 if scaling == "range" else 2**0.5))
             continue
-        found = _dimension(columns[position], chosen, scaling)
+        found = (left_out or {}).get(position) or _dimension(columns[position], chosen, scaling)
         if isinstance(found, str):
             skipped.append(position)
             notes.append(f"Left out {name!r}: {found}.")
@@ -55,8 +58,31 @@ def learn_space(
         raise InputError(" ".join(["There is no column to learn from.", *notes[:5]]))
     space = Space(tuple(dimensions), named=columns.named, skipped=tuple(skipped))
     points = space.encode(columns)[chosen]
-    sample = points[_spread_rows(len(points), min(_SAMPLE_ROWS, 20_000_000 // space.n_axes))]
-    return space.replace(filling=learn_filling(sample.coordinates)).encode(points), notes
+    sample = _filling_sample(points)
+    filling = learn_filling(sample.coordinates)
+    channels = [d.name if isinstance(d, Linear) and d.form != "date" else None for d in space.dimensions]
+    bands = find_bands(channels, np.nan_to_num(sample.coordinates[:_BAND_ROWS, space.starts[:-1]]))
+    return space.replace(filling=filling, bands=bands).encode(points), notes
+
+
+def space_of_part(points: Points) -> Space:
+    """The space of some rows, without the others' extremes or their part in the filling.
+
+    The rows' own coordinates stay as they are.
+    """
+    space = points.space
+    ends = zip(np.fmin.reduce(points.values).tolist(), np.fmax.reduce(points.values).tolist(), strict=True)
+    dimensions = tuple(
+        d.within(*own) if isinstance(d, Linear) else d for d, own in zip(space.dimensions, ends, strict=True)
+    )
+    sample = _filling_sample(points).coordinates
+    filling = learn_filling(sample[:, : space.starts[-1]])
+    centre = np.concatenate([filling.centre, sample[:, space.starts[-1] :].mean(axis=0)])
+    return space.replace(dimensions=dimensions, filling=filling.replace(centre=centre))
+
+
+def _filling_sample(points: Points) -> Points:
+    return points[_spread_rows(len(points), min(_SAMPLE_ROWS, 20_000_000 // points.space.n_axes))]
 
 
 def mark_blanks(points: Points, dimensions: Ints) -> Points:
@@ -89,7 +115,9 @@ def learn_filling(coordinates: Floats) -> Filling:
     return Filling.of(centre, linked, precision * coupled / spread / spread[:, None])
 
 
-def _periods(circular: Mapping[str | int, float], names: list[str]) -> dict[str, float]:
+def named_periods(circular: Mapping[str | int, float] | None, names: list[str]) -> dict[str, float]:
+    """The period of each circular column, by its name."""
+    circular = circular or {}
     if not isinstance(circular, Mapping):
         raise InputError("circular must give each column's period, such as {'hue': 360}.")
     return {
@@ -105,13 +133,16 @@ def _spread_rows(count: int, most: int) -> slice | Ints:
     )
 
 
-def _dimension(column: Column, rows: slice | Bools, scaling: Scaling) -> Dimension | str:
+def _dimension(column: Column, rows: slice | Ints, scaling: Scaling) -> Dimension | str:
     """The column's dimension, or the reason why it has none."""
     if column.kind in ("category", "boolean"):
         return _category(column, rows, scaling)
     if column.kind == "fuzzy":
         return _fuzzy(column, scaling)
     numbers = np.ascontiguousarray(column.as_numbers(dates=column.kind == "date")[rows])
+    floor = ceiling = None
+    if (sides := column.sides()) is not None:
+        numbers, floor, ceiling = _within_limits(numbers, sides[rows])
     numbers = numbers[np.isfinite(numbers)]
     if not len(numbers):
         return "it is empty"
@@ -119,9 +150,21 @@ def _dimension(column: Column, rows: slice | Bools, scaling: Scaling) -> Dimensi
         raise InputError(f"{column.name!r} holds numbers beyond 1e150. If they stand for blanks, blank them.")
     whole = (numbers == np.round(numbers)).all()
     form: Literal["real", "whole", "date"] = "date" if column.kind == "date" else "whole" if whole else "real"
-    is_year = whole and bool(_YEAR.search(column.name)) and 1500 <= numbers.min() <= numbers.max() <= 2200
-    latest = float(numbers.max()) if form == "date" or is_year else None
-    return Linear(column.name, *_scale(numbers, scaling), form, latest)
+    low, high = float(numbers.min()), float(numbers.max())
+    two_valued = whole and sides is None and low < high and ((numbers == low) | (numbers == high)).all()
+    levels = (low, high) if two_valued and form != "date" else None
+    return Linear(column.name, *_scale(numbers, scaling), form, floor=floor, ceiling=ceiling, levels=levels)
+
+
+def _within_limits(numbers: Floats, sides: Ints) -> tuple[Floats, float | None, float | None]:
+    """The numbers, and the limits of detection: the innermost bounds with no exact value beyond them."""
+    exact = numbers[sides == 0]
+    least, most = np.fmin.reduce(exact, initial=np.inf), np.fmax.reduce(exact, initial=-np.inf)
+    numbers = np.where((sides != 0) & np.isnan(numbers), least, numbers)
+    floor = numbers[(sides < 0) & (numbers <= least) & np.isfinite(numbers)].max(initial=-np.inf)
+    ceiling = numbers[(sides > 0) & (numbers >= max(most, floor))].min(initial=np.inf)
+    limits = [float(limit) if np.isfinite(limit) else None for limit in (floor, ceiling)]
+    return np.clip(numbers, floor, ceiling), limits[0], limits[1]
 
 
 def _scale(numbers: Floats, scaling: Scaling) -> tuple[Floats, Floats, float]:
@@ -158,7 +201,7 @@ def _scale(numbers: Floats, scaling: Scaling) -> tuple[Floats, Floats, float]:
     return knots, (heights - placed.mean()) / unit, 2 / (high - low) if two_valued else float(1 / spread)
 
 
-def _category(column: Column, rows: slice | Bools, scaling: Scaling) -> Category | str:
+def _category(column: Column, rows: slice | Ints, scaling: Scaling) -> Category | str:
     codes, distinct = column.coded()
     spellings: dict[str, Counter[str]] = {}
     for cell, count in zip(distinct, np.bincount(codes[rows], minlength=len(distinct)).tolist(), strict=True):
@@ -172,7 +215,7 @@ def _category(column: Column, rows: slice | Bools, scaling: Scaling) -> Category
     ranked = [spellings[key] for key in sorted(spellings, key=lambda key: (-spellings[key].total(), key))]
     counts = np.array([written.total() for written in ranked])
     if names_its_rows(counts):
-        return "nearly every row has its own text, as ids and comments do"
+        return OWN_TEXT
     check_categories(column.name, len(counts))
     common = (counts >= min(3, counts.sum() // 50)).sum() if scaling == "robust" else len(counts)
     n_axes = 1 if len(counts) <= 2 else int(np.clip(common, 1, MAX_CATEGORY_AXES))

@@ -1,10 +1,11 @@
 """The space of named dimensions, and cases as points in it."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from itertools import pairwise
+from typing import Any, cast
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from conceptspace._typing import Bools, Floats, Ints, Table
 from conceptspace.errors import InputError
 from conceptspace.fuzzy import FuzzyNumber
 from conceptspace.space._placing import fill_blanks, place_categories, place_linear
+from conceptspace.space.censoring import Censored
 from conceptspace.space.columns import Columns
 from conceptspace.space.dimensions import UNSEEN, Category, Circular, Dimension, Fuzzy, Linear, cell_at
 from conceptspace.space.text import find_name, fold
@@ -70,6 +72,8 @@ class Space(Record, frozen=True):
     named: bool = True
     #: The positions of the training table's columns that became no dimension.
     skipped: tuple[int, ...] = ()
+    #: The first and last dimension of each band of neighbouring channels, as in a spectrum.
+    bands: tuple[tuple[int, int], ...] = ()
 
     def __post_init__(self) -> None:
         require(len(set(self.names)) == len(self), "Two dimensions have the same name.")
@@ -81,6 +85,8 @@ class Space(Record, frozen=True):
         require(
             len({at for at in self.skipped if 0 <= at < width}) == len(self.skipped), "Bad skipped columns."
         )
+        ends = [-1, *(end for first, last in self.bands for end in (first, last + 0.5)), len(self)]
+        require(all(a < b for a, b in pairwise(ends)), "The bands are out of order.")
         require(self.filling is None or len(self.filling.centre) == self.n_axes, "The filling does not fit.")
 
     def __len__(self) -> int:
@@ -118,6 +124,17 @@ class Space(Record, frozen=True):
         own = [getattr(dimension, "latest", None) for dimension in self.dimensions]
         return None if set(own) <= {None} else np.array([np.inf if end is None else end for end in own])
 
+    @cached_property
+    def collection_dates(self) -> list[int]:
+        """The dimensions that only say when a case was collected."""
+        return [at for at, dimension in self._of_kind(Linear) if dimension.earliest is not None]
+
+    @cached_property
+    def spans(self) -> Floats | None:
+        """The values (2, dimensions) beyond which coordinates no longer change. None if they always do."""
+        spans = np.array([getattr(d, "span", (-np.inf, np.inf)) for d in self.dimensions]).T
+        return spans if np.isfinite(spans).any() else None
+
     def by_dimension(self, amounts: Floats, axes: Ints | None = None) -> Floats:
         """Add up amounts (rows, axes) into (rows, dimensions). ``axes`` defaults to all of them."""
         owners = self.owners if axes is None else self.owners[axes]
@@ -139,27 +156,30 @@ class Space(Record, frozen=True):
         """Read a table's rows as points. Further columns are ignored."""
         if isinstance(table, Points):
             require(table.space.names == self.names, "These points belong to another space.")
-            return table if table.space is self else Points(self, table.values, table.unseen, table.fuzzy)
+            return table if table.space is self else replace(table, space=self)
         columns = table if isinstance(table, Columns) else Columns(table)
         positions = self._match(columns)
-        unseen, fuzzy = {}, {}
+        unseen, fuzzy, censored = {}, {}, {}
         values = columns.numbers(positions) if self._only_numbers else None
         if values is None:
             columns.prefetch()
             values = np.empty((columns.n_rows, len(self)))
             for at, (dimension, position) in enumerate(zip(self.dimensions, positions, strict=True)):
+                column = columns[position]
                 if isinstance(dimension, Category):
-                    values[:, at], unseen[at] = dimension.read(columns[position])
+                    values[:, at], unseen[at] = dimension.read(column)
                 elif isinstance(dimension, Fuzzy):
-                    values[:, at], fuzzy[at] = dimension.read(columns[position])
+                    values[:, at], fuzzy[at] = dimension.read(column)
                 else:
-                    values[:, at] = dimension.read(columns[position])
+                    values[:, at] = dimension.read(column)
+                    if (sides := column.sides()) is not None:
+                        values[:, at], censored[at] = _bounds(dimension, values[:, at], sides)
         step = max(1, 2**16 // len(self))  # A mask for the whole table would not stay in the cache.
         for start in range(0, len(values), step):
             if (infinite := np.isinf(values[start : start + step])).any():
                 row, at = np.argwhere(infinite)[0] + (start + 1, 0)
                 raise InputError(f"{self.names[at]!r} is infinite in row {row}. Give a number or a blank.")
-        return Points(self, values, unseen, fuzzy)
+        return Points(self, values, unseen, fuzzy, censored)
 
     def decode(self, coordinates: Floats) -> Floats:
         """Values (rows, dimensions) at coordinates (rows, axes)."""
@@ -168,7 +188,14 @@ class Space(Record, frozen=True):
 
     def place(self, values: Floats, fuzzy: Mapping[int, FuzzyNumber]) -> Floats:
         """Coordinates (rows, axes) of values. Blanks and unseen categories are NaN."""
-        values = kernel_array(values if self.latest is None else np.minimum(values, self.latest))
+        blank, placed = (
+            np.isnan(values[:, self.marked]),
+            values if self.spans is None else np.clip(values, *self.spans),
+        )
+        for at in self.collection_dates:
+            if cast(Linear, self.dimensions[at]).form == "date":
+                placed[self.out_of_season(values, at), at] = np.nan
+        values = kernel_array(placed)
         coordinates = np.empty((len(values), self.n_axes))
         if self._linear:
             place_linear(values, *self._linear, coordinates)  # type: ignore[call-arg]
@@ -181,8 +208,13 @@ class Space(Record, frozen=True):
             ends = dimension.place(fuzzy_numbers(dimension, values[:, at], fuzzy.get(at)))
             coordinates[:, self.starts[at] : self.starts[at + 1]] = np.where(blank, np.nan, ends)
         if self.marked:
-            coordinates[:, self.starts[-1] :] = np.isnan(values[:, self.marked])
+            coordinates[:, self.starts[-1] :] = blank
         return coordinates
+
+    def out_of_season(self, values: Floats, at: int) -> Bools:
+        """The rows that were collected before or after all the examples."""
+        date = cast(Linear, self.dimensions[at])
+        return (values[:, at] < date.earliest) | (values[:, at] > date.latest)
 
     def _of_kind(self, kind: type) -> list[tuple[int, Any]]:
         return self._kinds.get(kind, [])
@@ -238,6 +270,14 @@ class Space(Record, frozen=True):
         return sorted(set(range(width)) - set(self.skipped))
 
 
+def _bounds(dimension: Linear | Circular, limits: Floats, sides: Ints) -> tuple[Floats, Ints]:
+    """A limit of detection that is not stated is the one in learning, or else the least value seen there."""
+    if isinstance(dimension, Circular):  # A circle has no sides.
+        return np.where(sides == 0, limits, np.nan), np.zeros_like(sides)
+    least = dimension.knots[0] if dimension.floor is None else dimension.floor
+    return np.where((sides != 0) & np.isnan(limits), least, limits), sides
+
+
 def fuzzy_numbers(dimension: Fuzzy, values: Floats, numbers: FuzzyNumber | None) -> FuzzyNumber:
     """The numbers that were read or, for points made from values alone, crisp ones."""
     if numbers is not None:
@@ -256,13 +296,16 @@ class Points:
     unseen: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
     #: By dimension, the whole fuzzy numbers.
     fuzzy: Mapping[int, FuzzyNumber] = field(default_factory=dict)
+    #: By dimension, the side of its value on which each case lies: -1 for "<0.02", and 0 where it is exact.
+    censored: Mapping[int, Ints] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.values)
 
     def __getitem__(self, rows: slice | Ints | Bools) -> "Points":
         fuzzy = {at: numbers[rows] for at, numbers in self.fuzzy.items()}
-        part = Points(self.space, self.values[rows], self.unseen, fuzzy)
+        censored = {at: sides[rows] for at, sides in self.censored.items()}
+        part = Points(self.space, self.values[rows], self.unseen, fuzzy, censored)
         for known in {"coordinates", "filled"} & self.__dict__.keys():
             part.__dict__[known] = kernel_array(self.__dict__[known][rows], self.__dict__[known].dtype)
         return part
@@ -272,8 +315,19 @@ class Points:
     def coordinates(self) -> Floats:
         """(rows, axes) in double precision, with NaN for blanks and unseen categories."""
         if "coordinates" not in self.__dict__:
-            self.__dict__["coordinates"] = self.space.place(self.values, self.fuzzy)
+            coordinates = self.limits.copy() if self.censored else self.space.place(self.values, self.fuzzy)
+            for at, dimension, sides in self.open_bounds():
+                axis = self.space.starts[at]
+                coordinates[:, axis] = dimension.beyond(coordinates[:, axis], sides)
+            self.__dict__["coordinates"] = coordinates
         return self.__dict__["coordinates"]
+
+    @property
+    def limits(self) -> Floats:
+        """As ``coordinates``, but a censored value lies at its limit."""
+        if "limits" not in self.__dict__:
+            self.__dict__["limits"] = self.space.place(self.values, self.fuzzy)
+        return self.__dict__["limits"]
 
     @property
     def filled(self) -> Floats:
@@ -298,12 +352,30 @@ class Points:
         rows[rows] = np.isnan(self.values[rows]).all(axis=1)
         return rows
 
-    def timeless(self) -> "Points":
-        """The points without any date after the last in learning, since being later is nothing odd."""
-        latest = self.space.latest
-        if latest is None or not (later := self.values > latest).any():
-            return self
-        return Points(self.space, np.where(later, np.nan, self.values), self.unseen, self.fuzzy)
+    def without(self, cells: Bools) -> "Points":
+        """The points with these cells (rows, dimensions) blank."""
+        censored = {at: sides * ~cells[:, at] for at, sides in self.censored.items()}
+        return replace(self, values=np.where(cells, np.nan, self.values), censored=censored)
+
+    def open_bounds(self) -> Iterator[tuple[int, Linear, Ints]]:
+        """Each dimension on which some bound leaves a case's place open, with the sides of those bounds."""
+        for at, sides in self.censored.items():
+            dimension = self.space.dimensions[at]
+            if isinstance(dimension, Linear):
+                sides = dimension.open_sides(self.values[:, at], sides)
+                if sides.any():
+                    yield at, dimension, sides
+
+    def sides(self, at: Ints) -> Ints:
+        """The side on which the cells of dimensions ``at`` (rows, places) are censored, or 0."""
+        sides = np.zeros(at.shape, np.int8)
+        for dimension, own in self.censored.items():
+            sides += (at == dimension) * own[:, None]
+        return sides
+
+    def value(self, row: int, at: int) -> float:
+        """One value, which is ``Censored`` if it is only a limit."""
+        return Censored.of(self.values.item(row, at), self.censored[at][row] if at in self.censored else 0)
 
     @staticmethod
     def joined(parts: Sequence["Points"]) -> "Points":
@@ -312,11 +384,15 @@ class Points:
         for at, first in parts[0].fuzzy.items():
             lower, upper = zip(*(part.fuzzy[at].cut(first.levels) for part in parts), strict=True)
             fuzzy[at] = FuzzyNumber(np.vstack(lower), np.vstack(upper), first.levels)
-        return Points(parts[0].space, np.vstack([part.values for part in parts]), fuzzy=fuzzy)
+        censored = {
+            at: np.concatenate([part.censored.get(at, np.zeros(len(part), np.int8)) for part in parts])
+            for at in {at for part in parts for at in part.censored}
+        }
+        return Points(parts[0].space, np.vstack([part.values for part in parts]), {}, fuzzy, censored)
 
     def cell(self, row: int, at: int) -> Any:
-        """What the user wrote for dimension ``at``: a number, date, word, truth value or fuzzy number."""
-        dimension, value = self.space.dimensions[at], float(self.values[row, at])
+        """What the user wrote for dimension ``at``: a number, bound, date, word, truth or fuzzy number."""
+        dimension, value = self.space.dimensions[at], self.value(row, at)
         if isinstance(dimension, Category) and value < 0:
             return self.unseen[at][UNSEEN - int(value)]
         return self.fuzzy[at][row] if at in self.fuzzy and value == value else cell_at(dimension, value)

@@ -1,10 +1,9 @@
-"""When two pieces of users' text mean the same, and when a text column only names its rows."""
+"""When two pieces of users' text mean the same."""
 
 import difflib
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from conceptspace._typing import Ints
 from conceptspace.errors import InputError
 
 
@@ -30,11 +29,3 @@ def hint(wanted: str, candidates: Sequence[str], names: Sequence[str]) -> str:
     if nearest := alike or difflib.get_close_matches(wanted, candidates, n=1):
         return f"Did you mean {' or '.join(map(repr, nearest))}?"
     return f"There are: {', '.join(map(repr, names[:12]))}{', …' if len(names) > 12 else '.'}"
-
-
-def names_its_rows(counts: Ints) -> bool:
-    """Whether a text column whose distinct values occur ``counts`` times is an id or free text."""
-    filled = int(counts.sum())
-    if len(counts) == filled:
-        return filled >= 5
-    return len(counts) >= 20 and len(counts) > 0.4 * filled

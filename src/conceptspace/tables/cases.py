@@ -1,12 +1,13 @@
 """Reading a table to classify, in batches, by the kinds that a model learnt."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import polars as pl
 
+from conceptspace._typing import Floats
 from conceptspace.errors import InputError
 from conceptspace.tables.cells import CellReader, Column
 from conceptspace.tables.labels import tidy_labels
@@ -29,6 +30,12 @@ class Cases:
     labels: pl.Series | None
     #: What no earlier batch has said.
     notes: tuple[str, ...]
+    #: The columns that were asked for as they are written.
+    copied: pl.DataFrame | None = None
+    #: Where each row speaks for a case whose parts voted, the scores (rows, concepts) of those votes.
+    votes: Floats | None = None
+    #: Where each row was measured from a file of its own, those files.
+    files: Sequence[Path] = ()
 
 
 def read_cases(
@@ -39,6 +46,7 @@ def read_cases(
     label: str | None = None,
     options: ReadOptions = ReadOptions(),  # noqa: B008
     conventions: Conventions | None = None,
+    copy: Sequence[str] = (),
 ) -> Iterator[Cases]:
     """Yield a table's rows in order, in at least one batch. Memory does not grow with CSV or Parquet files.
 
@@ -47,7 +55,7 @@ def read_cases(
     notes: list[str] = []
     said: set[str] = set()
     learnt = conventions or Conventions()
-    wanted = [*kinds, *(name for name in (id_column, label) if name is not None)]
+    wanted = [*kinds, *(name for name in (id_column, label, *copy) if name is not None)]
     with plain_errors(Path(path)):
         grid = open_table(Path(path), options, wanted, notes)
         advice = f"{grid.header.advice} If a column was not measured, add it with empty cells."
@@ -77,7 +85,7 @@ def read_cases(
                     if rows == 0:
                         _check_kind(column)
                     notes.append(stray_note(column, rows))
-                features.append(column.values)
+                features.append(column.cells)
             labels = None
             if label is not None:
                 text = reader.read(cells[label], "category", literal=learnt.literal.get(label, ())).values
@@ -86,7 +94,8 @@ def read_cases(
             said.update(fresh)
             notes.clear()
             rows += batch.height
-            yield Cases(ids, pl.DataFrame(features), labels, fresh)
+            copied = batch[list(dict.fromkeys(found[name] for name in copy))] if copy else None
+            yield Cases(ids, pl.DataFrame(features), labels, fresh, copied)
     if rows == 0:
         raise InputError(NO_ROWS)
 

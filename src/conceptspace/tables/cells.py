@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from conceptspace.errors import InputError
+from conceptspace.space.censoring import SIGN, UNDETECTED
 from conceptspace.tables import dates, numbers, words
 from conceptspace.tables.options import Conventions, Kind, ReadOptions
 
@@ -23,6 +24,16 @@ class Column:
     #: The cells that were not understood, and their positions from 0.
     strays: Sequence[str] = ()
     stray_positions: Sequence[int] = ()
+    #: If any number is only a limit: "<" or ">" for those, and null for the rest.
+    signs: pl.Series | None = None
+
+    @property
+    def cells(self) -> pl.Series:
+        """The values as a model takes them. With a censored one among them they are text, such as <0.02."""
+        if self.signs is None:
+            return self.values
+        text = self.values.cast(pl.String)
+        return (self.signs + text.fill_null("LOD")).fill_null(text).rename(self.values.name)
 
 
 class CellReader:
@@ -71,13 +82,21 @@ class CellReader:
             return Column(kind, self._without_blank_numbers(plain))
         text = words.without_blank_values(self.text(cells))
         if kind == "number":
-            values = self._numbers(text, unit)
-        else:
-            values = self._dates(text) if kind == "date" else words.booleans(text)
+            return self._number_column(text, unit)
+        values = self._dates(text) if kind == "date" else words.booleans(text)
         missed = (values.is_null() & text.is_not_null()).arg_true()
-        if kind == "number":
-            values = self._without_blank_numbers(values)
         return Column(kind, values, text.gather(missed).to_list(), missed.to_list())
+
+    def _number_column(self, text: pl.Series, unit: str | None) -> Column:
+        undetected = text.str.contains(UNDETECTED).fill_null(False)
+        values = self._numbers(text.str.replace(SIGN, ""), unit)
+        missed = (values.is_null() & text.is_not_null() & ~undetected).arg_true()
+        values = self._without_blank_numbers(values)
+        censored = undetected | (text.str.contains(SIGN).fill_null(False) & values.is_not_null())
+        signs = None
+        if censored.any():
+            signs = text.str.contains("^[>≥]").replace_strict({True: ">", False: "<"}).set(~censored, None)
+        return Column("number", values, text.gather(missed).to_list(), missed.to_list(), signs)
 
     def text(self, cells: pl.Series) -> pl.Series:
         """The cells as tidy text, null where empty or named by --blank."""

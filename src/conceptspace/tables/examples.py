@@ -1,7 +1,7 @@
 """Reading a table to learn from."""
 
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,6 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from conceptspace.errors import InputError
+from conceptspace.space.ids import COUNTER
 from conceptspace.space.limits import check_categories
 from conceptspace.tables import screening, words
 from conceptspace.tables.cells import CellReader, Column, read_weights
@@ -53,9 +54,9 @@ class Examples:
         return {column.name: column.kind for column in self.columns if column.role == "used"}
 
 
-def with_categories(features: pl.DataFrame) -> pl.DataFrame:
+def with_categories(features: pl.DataFrame, kinds: Mapping[str, Kind]) -> pl.DataFrame:
     """The table for a learner: a category must stay one, even if its text looks like numbers."""
-    return features.cast({pl.String: pl.Categorical})
+    return features.cast({name: pl.Categorical for name, kind in kinds.items() if kind == "category"})
 
 
 def read_examples(
@@ -69,11 +70,13 @@ def read_examples(
     keep: Iterable[str] = (),
     options: ReadOptions = ReadOptions(),  # noqa: B008
     screen: bool = True,
+    find_group: bool = True,
 ) -> Examples:
     """Read a whole table. Columns that would mislead a learner are left out, unless named in ``keep``.
 
     ``path`` may be a table that is already open. With ``screen=False`` every column stays.
     ``features`` has no columns if none is fit to learn from; ``columns`` and ``notes`` then say why.
+    With a label and no ``group``, an id that repeats gives the groups, unless ``find_group`` is false.
     """
     notes: list[str] = []
     ignore, keep = list(ignore), list(keep)
@@ -113,12 +116,21 @@ def read_examples(
         if unlabelled := labels.null_count():
             notes.append("1 row has no label." if unlabelled == 1 else f"{unlabelled:,} rows have no label.")
 
+    if screen and find_group and labels is not None and group is None:
+        free = [name for name in columns if name not in (*roles, *kept, *declared)]
+        if repeating := _repeating_id(columns, asked["id"], free, labels):
+            asked["group"] = [repeating]
+            roles.setdefault(repeating, "group")
+            notes.append(
+                f"The id {repeating!r} repeats, so rows that share it are held out together "
+                "(--no-group if they are unrelated)."
+            )
     candidates = {name: column for name, column in columns.items() if name not in roles}
     reasons = _screen(candidates, labels, grid.header, {*kept, *declared}, notes) if screen else {}
     if not screen:
         notes.extend(stray_note(column) for column in candidates.values() if column.strays)
     used = [name for name in candidates if name not in reasons]
-    features = pl.DataFrame([columns[name].values for name in used])
+    features = pl.DataFrame([columns[name].cells for name in used])
     notes += wild_value_notes(features) if screen else []
     reports = tuple(
         report_column(
@@ -130,7 +142,7 @@ def read_examples(
     return Examples(
         features=features,
         labels=labels,
-        groups=words.merge_spellings(reader.text(frame[asked["group"][0]]))[0] if group is not None else None,
+        groups=words.merge_spellings(reader.text(frame[asked["group"][0]]))[0] if asked["group"] else None,
         weights=None if weight is None else read_weights(frame[asked["weight"][0]], reader),
         ids=row_ids(frame, asked["id"][0] if id_column is not None else None),
         columns=reports,
@@ -143,6 +155,16 @@ def read_examples(
             units={name: unit for name, unit in conventions.units.items() if name in used},
         ),
     )
+
+
+def _repeating_id(
+    columns: dict[str, Column], ids: list[str], free: list[str], labels: pl.Series
+) -> str | None:
+    """The id that was named if it repeats, or else the column of the largest groups that is named as one."""
+    if any(columns[name].values.drop_nulls().is_duplicated().any() for name in ids):
+        return ids[0]
+    found = [name for name in free if screening.names_individuals(columns[name], labels)]
+    return min(found, key=lambda name: columns[name].values.n_unique(), default=None)
 
 
 def _read_columns(
@@ -206,7 +228,7 @@ def _screen(
                 check_categories(name, column.values.n_unique())
         elif reason := screening.reason_to_leave_out(column, labels, saved_index):
             reasons[name] = reason
-    if len(candidates) == 1 and set(reasons.values()) <= {screening.COUNTER, screening.RECODES}:
+    if len(candidates) == 1 and set(reasons.values()) <= {COUNTER, screening.RECODES}:
         reasons = {}  # The only column there is must be the one that was meant.
     by_reason: dict[str, list[str]] = {}
     for name, column in candidates.items():

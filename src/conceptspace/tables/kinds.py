@@ -5,23 +5,18 @@ import re
 import numpy as np
 import polars as pl
 
+from conceptspace.space.censoring import SIGN, UNDETECTED
+from conceptspace.space.ids import named_as_id
 from conceptspace.tables import dates, numbers, words
 from conceptspace.tables.cells import CellReader
 from conceptspace.tables.options import Kind
 
 #: What is written in place of a measurement. These cells do not make a column text.
 _NOT_MEASURED = r"(?i)^(n\.? ?d\.?|n\.?m\.?|b\.?d\.?l?\.?|<? ?lo[dq]|trace|unknown|error|[-+]?inf(inity)?)$"
-_BEYOND_LIMIT = r"^[<>≤≥]=? ?[0-9.,]+$"
 _CODE = r"^(0[0-9]+|[0-9]{16,})$"
-_ID_NAME = re.compile(r"(?i:(^|[\W_])id)$|[a-z]I[dD]$|^(?i:id)[\W_]")
 _DATE_NAME = re.compile(r"(?i)(^|[\W_])(date|datum|day|datetime|timestamp)($|[\W_])")
 
 _SAMPLE_ROWS = 5_000
-
-
-def named_as_id(name: str) -> bool:
-    """Whether a column's name says that it holds ids: ``id``, ``site_id``, ``PassengerId``."""
-    return bool(_ID_NAME.search(name))
 
 
 def choose_kind(cells: pl.Series, reader: CellReader) -> tuple[Kind, str | None]:
@@ -42,12 +37,13 @@ def choose_kind(cells: pl.Series, reader: CellReader) -> tuple[Kind, str | None]
     text = _filled_sample(cells, reader)
     if text.is_empty():
         return "category", None
-    measured = text.filter(~text.str.contains(_NOT_MEASURED))
+    measured = text.filter(~text.str.contains(f"{_NOT_MEASURED}|{UNDETECTED}"))
     if words.are_booleans(text.unique().to_list()) and not words.as_text(cells).is_in(["none", "None"]).any():
         return "boolean", None
     if not measured.str.contains(r"\d").any() or _are_codes(text):
         return "category", None
-    tidy = numbers.tidy(measured)
+    bounded = measured.str.contains(SIGN)
+    tidy = numbers.tidy(measured.str.replace(SIGN, ""))
     units = numbers.units_of(tidy)
     unit = units.drop_nulls().mode().sort()[0] if 2 * units.count() > tidy.len() else None
     is_number = numbers.parse(tidy, ".").is_not_null() | numbers.parse(tidy, ",").is_not_null()
@@ -55,7 +51,9 @@ def choose_kind(cells: pl.Series, reader: CellReader) -> tuple[Kind, str | None]
         if units.drop_nulls().n_unique() > 1 and (units != unit).sum() > 0.1 * tidy.len():
             return "category", None
         is_number |= (units == unit).fill_null(False)
-    if _mostly_numbers(tidy.filter(is_number), tidy.filter(~is_number)):
+    if _mostly_numbers(
+        tidy.filter(is_number & ~bounded), tidy.filter(~is_number), int((is_number & bounded).sum())
+    ):
         return "number", unit
     shaped = measured.filter(dates.could_be_dates(measured))
     if shaped.len() >= 0.8 * measured.len():
@@ -96,11 +94,11 @@ def _are_codes(text: pl.Series) -> bool:
     return bool(text.str.contains(_CODE).any()) and not text.str.contains(r"[0-9][.,][0-9]").any()
 
 
-def _mostly_numbers(figures: pl.Series, others: pl.Series) -> bool:
+def _mostly_numbers(figures: pl.Series, others: pl.Series, n_bounds: int) -> bool:
     if figures.is_empty():
         return False
     steps = figures.n_unique() <= 5 and figures.str.contains("^[0-9]+$").all()
-    if steps and others.len() >= max(3, 0.03 * figures.len()):  # A scale such as 0, 1, 2, 3+.
+    if steps and others.len() + n_bounds >= max(3, 0.03 * figures.len()):  # A scale such as 0, 1, 2, 3+.
         return False
-    others = others.filter(~others.str.contains(_BEYOND_LIMIT))
-    return others.len() <= figures.len() / 4 or (others.len() < figures.len() and others.n_unique() <= 3)
+    count = figures.len() + n_bounds
+    return others.len() <= count / 4 or (others.len() < count and others.n_unique() <= 3)

@@ -11,11 +11,15 @@ def tidy_labels(text: pl.Series, notes: list[str]) -> pl.Series:
     """Merge spellings of one label. The result is Int64 if every label is an integer, and text otherwise."""
     labels, changes = words.merge_spellings(text)
     if changes:
-        shown = ", ".join(f"{old!r} as {new!r}" for old, new in list(changes.items())[:5])
-        notes.append(f"Labels that differ only by case or spaces are one concept: read {shown}.")
+        notes.append(merged_labels_note(changes))
     if labels.count() and labels.unique().str.contains(r"^(0|-?[1-9][0-9]{0,17})$").all():
         return labels.cast(pl.Int64)
     return labels
+
+
+def merged_labels_note(changes: dict[str, str]) -> str:
+    shown = ", ".join(f"{old!r} as {new!r}" for old, new in list(changes.items())[:5])
+    return f"Labels that differ only by case or spaces are one concept: read {shown}."
 
 
 def check_labels(labels: pl.Series, declared_category: bool) -> None:

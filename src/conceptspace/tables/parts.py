@@ -159,7 +159,7 @@ class PartReader:
                 column = reader.read(cells[name], kind, unit, literal)
                 if column.strays:
                     notes.append(stray_note(column))
-                return column.values
+                return column.cells
 
             return PartRows(
                 row_ids(cells, self.id_column),

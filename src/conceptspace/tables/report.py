@@ -44,8 +44,10 @@ def report_column(column: Column, role: Role, reason: str = "") -> ColumnReport:
     cells = tuple(
         (at + 1, cell) for at, cell in zip(column.stray_positions[:100], column.strays, strict=False)
     )
-    blanks = column.values.null_count() - strays
+    blanks = column.cells.null_count() - strays
     summary = _summary(column.values.drop_nulls())
+    if column.signs is not None:
+        summary += f"; {column.signs.count():,} only as a bound"
     return ColumnReport(column.values.name, column.kind, role, reason, blanks, strays, cells, summary)
 
 

@@ -2,21 +2,20 @@
 
 import re
 
-import numpy as np
 import polars as pl
 
+from conceptspace.space.ids import (
+    may_name_groups,
+    named_as_id,
+    names_groups,
+    names_its_rows,
+    numbers_its_rows,
+)
 from conceptspace.space.limits import MAX_CATEGORIES
-from conceptspace.space.text import names_its_rows
 from conceptspace.tables.cells import Column
-from conceptspace.tables.kinds import named_as_id
 
-COUNTER = "it counts the rows"
 RECODES = "it is the label under other names"
 
-_SERIAL_NAME = re.compile(
-    r"(?i)^(index|idx|row|key|serial|case|record|sample|specimen|subject|patient|no|nr|#)\.?$"
-    r"|[\W_](no|nr|number|code|key|#)\.?$"
-)
 _REMARK_NAME = re.compile(r"(?i)(^|[\W_])(comments?|notes|remarks?|description)$")
 
 
@@ -28,9 +27,9 @@ def reason_to_leave_out(column: Column, labels: pl.Series | None, saved_index: b
     values = column.values.drop_nulls()
     if values.is_empty():
         return "it is empty"
-    if column.values.len() > 1 and values.min() == values.max():
+    if column.values.len() > 1 and column.cells.drop_nulls().min() == column.cells.drop_nulls().max():
         return "it has only one value"
-    if column.kind == "number" and (reason := _numbers_the_rows(values, saved_index)):
+    if column.kind == "number" and (reason := numbers_its_rows(values.name, values.to_numpy(), saved_index)):
         return reason
     if column.kind == "category" and (reason := _is_id_or_prose(values, saved_index)):
         return reason
@@ -49,19 +48,17 @@ def gives_away(values: pl.Series, labels: pl.Series) -> bool:
     return enough and pairs.n_unique() == distinct
 
 
-def _numbers_the_rows(values: pl.Series, saved_index: bool) -> str | None:
-    array = values.to_numpy()
-    if len(array) < 2 or any(np.any(part != np.floor(part)) for part in (array[:100], array)):
-        return None
-    by_one = np.mean(np.diff(array) == 1)
-    named = saved_index or bool(_SERIAL_NAME.search(values.name))
-    # A count may start again in each group; a few rows may count up by chance.
-    if (by_one == 1 and (named or len(array) >= 8)) or (by_one >= 0.8 and len(array) >= 20):
-        return COUNTER
-    shuffled = len(array) >= 20 and np.ptp(array) == len(array) - 1
-    if (shuffled or saved_index or (named and len(array) >= 5)) and values.n_unique() == len(array):
-        return "it is an id: every row has its own number"
-    return None
+def names_individuals(column: Column, labels: pl.Series) -> bool:
+    """Whether a column is an id that repeats, such as a sample with several readings."""
+    values = column.values.drop_nulls()
+    if column.kind not in ("number", "category") or not may_name_groups(values.name):
+        return False
+    if column.kind == "number" and (
+        (values % 1 > 0).any() or numbers_its_rows(values.name, values.to_numpy())
+    ):
+        return False
+    pairs = pl.DataFrame({"value": column.values, "label": labels}).drop_nulls()
+    return names_groups(*pairs.select(pl.all().rank("dense").cast(pl.Int64)).to_numpy().T)
 
 
 def _is_id_or_prose(values: pl.Series, saved_index: bool) -> str | None:

@@ -15,8 +15,6 @@ def make_training():
         points, _ = learn_space(Columns(pd.DataFrame(columns)))
         labels = np.zeros(len(points), int) if labels is None else np.asarray(labels, int)
         names = tuple(range(labels.max() + 1))
-        return Training(
-            points, labels, names, np.ones(len(points)), np.full(len(points), -1), np.bincount(labels)
-        )
+        return Training.of(points, labels, names, np.ones(len(points)), np.bincount(labels))
 
     return make

@@ -11,7 +11,6 @@ from sklearn.model_selection import cross_val_score
 
 import conceptspace as cs
 from conceptspace.fuzzy import Adamo, FuzzyNumber, PairMetric, Pairs
-from conceptspace.learn.validation import cross_validated
 
 CLASSIFIERS = {
     "concepts": cs.ConceptClassifier(),
@@ -44,7 +43,7 @@ def test_cross_validation(fitted, songs):
     scores = cross_val_score(fitted, table, labels, cv=2)
     assert scores.min() > 0.9
     assert cross_val_score(fitted, pairs, labels, cv=2).tolist() == scores.tolist()
-    assert cross_validated(fitted, pairs, labels).provenance.held_out.accuracy > 0.9
+    assert fitted.model_.provenance.held_out.accuracy > 0.9
 
 
 def test_saving(fitted, songs, tmp_path):

@@ -16,7 +16,7 @@ def problem(name, n_fields, contest=True):
     rng = np.random.default_rng(0)
     labels = np.arange(30) % 3
     points = Space(tuple(map(Linear.plain, "wxyz"))).encode(rng.normal(size=(30, 4)) + labels[:, None])
-    training = Training(points, labels, tuple("abc"), rng.uniform(0.5, 1.5, 30), labels, np.bincount(labels))
+    training = Training.of(points, labels, tuple("abc"), rng.uniform(0.5, 1.5, 30), np.bincount(labels))
     shape = SHAPES[name](training, n_fields, rng)
     rules = read_rules(["wet and very a implies not b with 2", "exists: b and c"])
     concepts = {Name(name): k for k, name in enumerate("abc")}

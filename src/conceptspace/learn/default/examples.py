@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from conceptspace._typing import Bools, Floats, Ints
-from conceptspace.learn.calibration import most_linked_axes
+from conceptspace.learn.extents import most_linked_axes
 from conceptspace.learn.relevance import evidence
 from conceptspace.learn.scatter import is_two_valued
 from conceptspace.learn.training import Training

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from conceptspace._typing import Floats, Ints
-from conceptspace.learn.calibration import most_linked_axes
+from conceptspace.learn.extents import most_linked_axes
 from conceptspace.learn.relevance import equal_frequency_bins, joint_counts, mutual_information
 from conceptspace.learn.training import Training
 from conceptspace.space import Category, Circular

@@ -10,10 +10,9 @@ from conceptspace.concepts import Concept
 from conceptspace.errors import InputError
 from conceptspace.language.realisation import NEAR
 from conceptspace.learn.default.ellipsoids import ellipsoid_layer
-from conceptspace.learn.pooling import Layer, pool_layers
+from conceptspace.learn.pooling import Layer, Pooling
 from conceptspace.learn.scatter import class_scatter, is_two_valued, whitenings
 from conceptspace.learn.training import Training
-from conceptspace.model.provenance import Confusion
 from conceptspace.regions.hull import MAX_HULL_AXES, Hull
 from conceptspace.regions.hull_distance import outermost
 from conceptspace.space import Space
@@ -32,8 +31,8 @@ def fit_concepts(
     max_vertices: int,
     prototypes: bool,
     n_jobs: int | None,
-) -> tuple[list[Concept], Confusion | None]:
-    """Concepts whose first regions are their hulls, in the order of the domains; and their held-out answers.
+) -> list[Concept]:
+    """Concepts whose first regions are their hulls, in the order of the domains.
 
     Held-out rows decide how far each domain's hulls reach, and how much each layer of regions counts.
     """
@@ -51,7 +50,8 @@ def fit_concepts(
     fitted = map_threads(lambda job: fit(*job), jobs, n_jobs)
     layers, scores = fitted[0][0], np.concatenate([scores for _, scores in fitted], axis=1)
     checked = np.concatenate([check for _, check in jobs])
-    pooled, held_out = pool_layers(layers, scores, checked, training)
+    cases = [training[checked]] if len(checked) else []
+    pooled = Pooling.fitted([scores], cases, training, len(layers)).concepts(layers, training.names)
     labels = training.labels[checked]
     distances = -scores[: len(domains), np.arange(len(labels)), labels]
     steepnesses = -np.log(NEAR) / _reaches(distances, labels, training.n_concepts)
@@ -64,7 +64,7 @@ def fit_concepts(
         for d, steepness in enumerate(steepnesses[:, k].tolist()):
             regions[d], own[d] = regions[d].replace(steepness=steepness), own[d] / steepness
         concepts.append(concept.replace(regions=tuple(regions), powers=tuple(own), salience=salience[k]))
-    return concepts, held_out
+    return concepts
 
 
 def _splits(training: Training, most_rows: int) -> list[tuple[Bools, Ints]]:

@@ -8,7 +8,7 @@ import numpy as np
 from conceptspace._checks import require
 from conceptspace._typing import Ints
 from conceptspace.learn.hyperbox.growth import UNLABELLED
-from conceptspace.learn.training import Training, assign_folds, concept_names, encode_labels, rank_within
+from conceptspace.learn.training import Training, concept_names, encode_labels, rank_within
 from conceptspace.space import Points
 
 _REMEMBERED_ROWS = 3_000
@@ -39,10 +39,9 @@ def extended(
     counts[moved[:-1]] += old.counts
     weights = np.r_[old.weights * old.counts.sum() / len(old), np.ones(len(labels))]
     labels, both = np.r_[moved[old.labels], labels], Points.joined([old.points, points])
-    sample = remembered(
-        Training(both, labels, concept_names(classes), weights / weights.mean(), labels, counts), rng
-    )
-    return replace(sample, folds=assign_folds(sample.labels, None, rng))
+    units = np.r_[old.units, old.units.max() + 1 + np.arange(len(points))]
+    sample = remembered(Training.of(both, labels, concept_names(classes), weights, counts, units), rng)
+    return Training.of(sample.points, sample.labels, sample.names, sample.weights, counts, sample.units)
 
 
 def remembered(training: Training, rng: np.random.Generator) -> Training:

@@ -1,4 +1,4 @@
-"""What the hyperbox learners choose for themselves: the size, the sharpness, and the boxes to prune."""
+"""What the hyperbox learners choose for themselves: the size, the unit of scores, and the boxes to prune."""
 
 from dataclasses import replace
 
@@ -10,37 +10,33 @@ from conceptspace._typing import Bools, Floats, Ints
 from conceptspace.errors import InputError
 from conceptspace.learn.hyperbox.growth import UNLABELLED
 from conceptspace.learn.hyperbox.methods import Labelled, Learner
-from conceptspace.learn.pooling import pool
-from conceptspace.learn.training import N_FOLDS, Training
+from conceptspace.learn.training import Training
 from conceptspace.regions.hyperbox_geometry import TOLERANCE, as_boxes
 from conceptspace.regions.hyperbox_scan import Nearest, Scanner
 from conceptspace.space import Points
 
 #: The sizes that are tried, as shares of the widest column's range.
 SIZES = (1.0, 0.8, 0.65, 0.5, 0.4, 0.3, 0.2, 0.15, 0.1, 0.06, 0.03)
-#: The most rows for choosing a size, and for calibrating probabilities at a given one.
-CHOOSING_ROWS, CALIBRATING_ROWS = 6_000, 1_200
+#: The most rows for choosing a size, and for finding the unit of the scores.
+CHOOSING_ROWS, UNIT_ROWS = 6_000, 1_000
 _CLUSTERING_ROWS = 1_000
 _MOST_CLUSTERS = 50
 
 
-def validate(
-    learners: list[Learner], sample: Training, n_rows: int, n_jobs: int | None
-) -> tuple[Learner, float]:
-    """The first learner within half a standard error of the best on held-out rows, and its sharpness.
+def best_predicting(learners: list[Learner], sample: Training, n_rows: int, n_jobs: int | None) -> Learner:
+    """The first learner within half a standard error of the best on held-out rows.
 
     A case inside the boxes of k classes earns 1/k if its own is one, so contested space has a price.
     ``n_rows`` is the size of the table that was sampled.
     """
     cases = Labelled.cases(as_boxes(sample.points), sample.labels)
-    splits = sample.splits()[: 1 if len(sample) < n_rows and len(learners) == 1 else N_FOLDS]
+    splits = sample.splits()
     if not splits:
-        middle = learners[len(learners) // 2]
-        return middle, 1 / score_unit(middle.scanner(middle.learn(cases))(cases.boxes).scores)
+        return learners[len(learners) // 2]
     checked = np.concatenate([np.flatnonzero(check) for _, check in splits])
     truth, weights = sample.labels[checked], sample.weights[checked]
 
-    def trial(learner: Learner) -> tuple[float, Floats]:
+    def trial(learner: Learner) -> float:
         answers, density = [], 0.0
         for learn, check in splits:
             learnt = learner.learn(cases[learn])
@@ -48,13 +44,12 @@ def validate(
             density = len(learnt) / learn.sum()
         nearest = Nearest(*map(np.concatenate, zip(*answers, strict=True)))
         accuracy = float(np.average(_credit(nearest, truth), weights=weights))
-        return accuracy if density * n_rows <= learner.most_boxes else -1.0, nearest.scores
+        return accuracy if density * n_rows <= learner.most_boxes else -1.0
 
     trials = map_threads(trial, learners, n_jobs)
-    best = max(accuracy for accuracy, _ in trials)
+    best = max(trials)
     enough = best - 0.5 * np.sqrt(max(best * (1 - best), 0) / len(truth))
-    chosen = next(at for at, (accuracy, _) in enumerate(trials) if accuracy >= enough)
-    return learners[chosen], _sharpness(trials[chosen][1], truth, weights)
+    return next(learner for learner, accuracy in zip(learners, trials, strict=True) if accuracy >= enough)
 
 
 def _credit(nearest: Nearest, truth: Ints) -> Floats:
@@ -67,13 +62,6 @@ def score_unit(scores: Floats) -> float:
     """A quarter of the winners' median lead. As 1 / sharpness, it gives that lead odds of about 55 to 1."""
     leads = np.ptp(np.sort(scores, axis=1)[:, -2:], axis=1)
     return float(np.median(leads[leads > 1e-8])) / 4 if (leads > 1e-8).any() else 1.0
-
-
-def _sharpness(scores: Floats, truth: Ints, weights: Floats) -> float:
-    """The factor that turns held-out scores into calibrated probabilities."""
-    unit = score_unit(scores)
-    powers, _ = pool(scores[None] / unit, np.zeros(scores.shape[1]), truth, weights)
-    return float(powers[0] / unit)
 
 
 def pruned(learner: Learner, learnt: Labelled, held_out: Labelled) -> Labelled:

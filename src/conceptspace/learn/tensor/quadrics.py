@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 
 from conceptspace._typing import Floats
-from conceptspace.learn.calibration import linked_axes
+from conceptspace.learn.extents import linked_axes
 from conceptspace.learn.tensor.shape import Backward, Parameter, Shape, Values, field_centres, nearest_field
 from conceptspace.learn.training import Training
 from conceptspace.regions import Region

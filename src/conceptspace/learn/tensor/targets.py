@@ -12,7 +12,6 @@ from conceptspace._typing import Bools, Floats, Ints
 from conceptspace.errors import InputError
 from conceptspace.learn.training import (
     Training,
-    assign_folds,
     checked_weights,
     concept_names,
     encode_groups,
@@ -55,6 +54,11 @@ class Targets:
         weights = self.weights[rows] / self.weights[rows].mean()
         return Targets(self.points[rows], self.matrix[:, rows], weights, self.rows[rows], self.n_table_rows)
 
+    def among(self, training: Training) -> "Targets":
+        """Without the rows whose examples are missing from a part of ``self.training(...)``."""
+        rows = np.nonzero(self.matrix == 1)[1]
+        return self._part(np.setdiff1d(np.arange(len(self.points)), np.delete(rows, training.ids)))
+
     def sample(self, most: int, rng: np.random.Generator) -> "Targets":
         """About ``most`` rows, among them some positives of every concept."""
         if len(self.points) <= most:
@@ -63,7 +67,7 @@ class Targets:
         rare = [order[own[order] == 1][:10] for own in self.matrix]
         return self._part(np.unique(np.concatenate([order[:most], *rare])))
 
-    def training(self, classes: np.ndarray, groups: Any, rng: np.random.Generator) -> Training:
+    def training(self, classes: np.ndarray, groups: Any) -> Training:
         """Each row once for each concept that it has."""
         labels, rows = np.nonzero(self.matrix == 1)
         names = concept_names(classes)
@@ -71,9 +75,8 @@ class Targets:
             raise InputError(f"No row has the concept {names[k]!r}, so it cannot be learnt.")
         members = np.arange(self.n_table_rows) if groups is None else encode_groups(groups)
         require(len(members) == self.n_table_rows, "There must be one group for each row.")
-        weights = self.weights[rows] / self.weights[rows].mean()
-        folds = assign_folds(labels, members[self.rows[rows]], rng)
-        return Training(self.points[rows], labels, names, weights, folds, np.bincount(labels))
+        units = members[self.rows[rows]]
+        return Training.of(self.points[rows], labels, names, self.weights[rows], np.bincount(labels), units)
 
     def odds(self, logs: Floats) -> tuple[Floats, Floats]:
         """Each concept's bias and slope, for which slope · (log membership + bias) is its log odds."""

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from conceptspace.language.vocabulary import Vocabulary
+from conceptspace.qualities.sound.places import AXES
 from conceptspace.qualities.sound.settings import USUAL_FRAME, AudioSettings
 
 
@@ -95,11 +96,19 @@ QUALITIES = {
 }
 
 
-def sound_vocabulary(settings: AudioSettings | None = None, words: Any = None) -> Vocabulary:
+def spectrum_vocabulary(settings: AudioSettings, with_places: bool) -> Vocabulary:
+    """A spectrum is scaled to end at 1, and a place is a point on the unit sphere."""
+    wholes: dict[str, tuple[str, ...]] = {"place": AXES} if with_places else {}
+    return Vocabulary("sound", units={"spectrum": "Hz"}, factors={"spectrum": settings.high}, wholes=wholes)
+
+
+def sound_vocabulary(
+    settings: AudioSettings | None = None, words: Any = None, with_places: bool = False
+) -> Vocabulary:
     """The words for what the settings measure. The user's ``words`` take precedence."""
     settings = settings or AudioSettings()
     if settings.measure == "spectrum":
-        own = Vocabulary("sound", units={"spectrum": f"× {settings.high:g} Hz"})
+        own = spectrum_vocabulary(settings, with_places)
     else:
         rates = [f"{rate * USUAL_FRAME / settings.frame:.3g}" for rate in RATES]
         bands = {
