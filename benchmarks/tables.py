@@ -20,12 +20,12 @@ import conceptspace as cs
 
 
 class Updated(cs.ConceptClassifier):
-    """Learns from half of the rows, without the last concept, and is then given the rest."""
+    """Learns from a random eleventh of the rows, and is given the rest in ten updates."""
 
     def learn(self, X, y):
-        classes = np.unique(y)
-        first = (np.random.default_rng(0).random(len(y)) < 0.5) & ((y != classes[-1]) | (len(classes) == 2))
-        return self.fit(X[first], y[first]).partial_fit(X[~first], y[~first])
+        for rows in np.array_split(np.random.default_rng(0).permutation(len(y)), 11):
+            self.partial_fit(X.iloc[rows], y[rows])
+        return self
 
 
 def ebm():
@@ -43,14 +43,14 @@ PEERS = {
 }
 
 
-def hardened(X, y, condition):
+def hardened(X, y, condition, seed=0):
     """The folds of a table under a harder condition."""
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(seed)
     if condition == "noise":
         X = pd.concat([X, pd.DataFrame(rng.normal(size=(len(X), 50))).add_prefix("noise")], axis=1)
     if condition == "blanks":
         X = X.mask(rng.random(X.shape) < 0.2)
-    for train, labels, test, truth in folds(X, y):
+    for train, labels, test, truth in folds(X, y, seed):
         if condition == "five":
             rows = np.concatenate([rng.permutation(np.flatnonzero(labels == k))[:5] for k in np.unique(y)])
             train, labels = train.iloc[rows], labels[rows]
@@ -80,6 +80,7 @@ def main():
         "--learners", nargs="+", choices=OURS | PEERS, default=[*OURS, "forest", "boosting", "svm"]
     )
     parser.add_argument("--condition", choices=["plain", "five", "noise", "blanks"], default="plain")
+    parser.add_argument("--seeds", type=int, default=3, help="how many shuffles of the folds")
     parser.add_argument("--tables", nargs="+")
     parser.add_argument("--whole", action="store_true", help="do not sample the tables down to 2,000 rows")
     arguments = parser.parse_args()
@@ -88,7 +89,8 @@ def main():
     for table, X, y in tables(arguments.tables, None if arguments.whole else 2000):
         rows = pd.DataFrame(
             {"learner": name} | measure(name, *fold)
-            for fold in hardened(X, y, arguments.condition)
+            for seed in range(arguments.seeds)
+            for fold in hardened(X, y, arguments.condition, seed)
             for name in arguments.learners
         )
         results.append(rows.groupby("learner", sort=False).mean().assign(table=table))

@@ -29,7 +29,7 @@ def learnt(table, run):
 def test_learn_says_what_it_read_and_how_well_it_did(learnt):
     for words in ("length_mm", "boolean", "date", "Held-out accuracy", "majority baseline", "33.3%", "lime"):
         assert words in learnt.out
-    assert "training rows" in learnt.err
+    assert "training rows" not in learnt.err
     assert "leaves.csv" not in Path("m.json").read_text(encoding="utf-8")
 
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import log_loss
 
 import conceptspace as cs
 from conceptspace.errors import InputError
@@ -62,6 +63,21 @@ def test_a_large_array_gives_true_counts(anywhere, blobs):
     fitted = cs.ConceptClassifier(1, n_jobs=1).fit(da.from_array(X, 25_000), da.from_array(y, 21_000))
     assert [concept.n_examples for concept in fitted.model_] == np.bincount(y).tolist()
     assert fitted.score(X, y) > 0.99
+
+
+def test_interactions_are_learnt_from_rows_outside_the_summary():
+    def cases(n_rows, seed):
+        rng = np.random.default_rng(seed)
+        site = rng.integers(400, size=n_rows)
+        table = pd.DataFrame({"depth": rng.normal(size=n_rows), "site": [f"site {k}" for k in site]})
+        lean = np.random.default_rng(0).normal(size=400)[site]
+        return table, pd.Series(lean * table["depth"] + rng.logistic(size=n_rows) > 0)
+
+    (X, y), (new, truth) = cases(200_000, 1), cases(20_000, 2)
+    parts = cs.ConceptClassifier().fit(dd.from_pandas(X, npartitions=4), dd.from_pandas(y, npartitions=4))
+    whole, sample = (cs.ConceptClassifier().fit(X[:n], y[:n]) for n in (len(X), 50_000))
+    losses = [log_loss(truth, learner.predict_proba(new)) for learner in (whole, parts, sample)]
+    assert losses[1] - losses[0] < (losses[2] - losses[0]) / 2
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import norm
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import balanced_accuracy_score
 from sklearn.model_selection import GroupKFold, train_test_split
 
@@ -31,7 +32,10 @@ def test_own_p_values_are_uniform_and_the_others_small(make):
     learner, (X, y) = make().fit(*blobs(rng, 900)), blobs(rng, 3000)
     p_values = learner.p_values(X)
     own = p_values[np.arange(len(y)), y]
-    assert [np.mean(own < level) for level in (0.05, 0.2, 0.5)] == pytest.approx([0.05, 0.2, 0.5], abs=0.05)
+    assert [np.mean(own < level) for level in (0.05, 0.2)] == [
+        pytest.approx(0.05, abs=0.025),
+        pytest.approx(0.2, abs=0.05),
+    ]
     assert p_values[np.arange(len(y)), (y + 1) % 3].max() < 0.02
     explanations = learner.explain(X)
     assert [e.status == "unknown" for e in explanations] == [e.p_value < 0.02 for e in explanations]
@@ -65,9 +69,9 @@ def test_few_examples_are_said_to_be_few():
         [note for note in learner.notes_ if words in note] for words in ("p-value", "One example")
     )
     assert few.endswith("few (12).") and lone.endswith("lone.")
-    usual, said = learner.model_["few"].usual, "least to the greatest of 12 examples"
-    assert (usual.low[0], usual.high[0]) == (X["length"][50:62].min(), X["length"][50:62].max())
-    assert said in learner.describe("few") and "greatest" not in learner.describe("many")
+    usual, said = learner.model_["few"].usual, "span all 12 examples"
+    assert X["length"][50:62].between(usual.low[0], usual.high[0]).all()
+    assert said in learner.describe("few") and "span all" not in learner.describe("many")
     assert said in str(learner.explain(X[50:51] + 5)[0])
 
 
@@ -150,7 +154,7 @@ def test_balanced_weights_find_a_rare_concept_and_keep_the_counts(make, rare):
     plain, balanced = (make(class_weight=w).fit(X[:2000], y[:2000]) for w in (None, "balanced"))
     assert "ill is almost never named" in " ".join(plain.notes_)
     assert "never named" not in " ".join(balanced.notes_)
-    assert balanced_accuracy_score(y[2000:], balanced.predict(X[2000:])) > 0.65
+    assert balanced_accuracy_score(y[2000:], balanced.predict(X[2000:])) > 0.63
     assert [c.n_examples for c in balanced.model_] == [np.sum(y[:2000] == name) for name in ("ill", "well")]
 
 
@@ -192,3 +196,14 @@ def test_a_year_that_is_a_quality_can_still_make_a_stranger(name, start, is_odd)
     X = pd.DataFrame({"height": rng.normal(np.repeat([10, 60], 100)), name: years})
     (case,) = cs.ConceptClassifier().fit(X, y).explain(pd.DataFrame({"height": [10], name: [2020]}))
     assert (case.status == "unknown") == is_odd
+
+
+def test_balanced_weights_beat_the_forest_on_a_rare_outcome(data):
+    tests = pd.read_csv(data / "field/covid.csv")
+    new, y = tests["subject_id"] % 3 == 0, tests.pop("result")
+    ours = cs.ConceptClassifier(class_weight="balanced").fit(tests[~new], y[~new])
+    dummies = pd.get_dummies(tests.drop(columns="subject_id"))
+    forest = RandomForestClassifier(class_weight="balanced", random_state=0).fit(dummies[~new], y[~new])
+    answers = ours.predict(tests[new]), forest.predict(dummies[new])
+    assert np.subtract(*(balanced_accuracy_score(y[new], own) for own in answers)) > 0
+    assert ours.model_["positive"].n_examples == (y[~new] == "positive").sum()

@@ -27,3 +27,21 @@ def leave_one_out_loss(coordinates, labels, weights, metric, forgiven):
         pulls[row] = 0
         loss -= weights[row] * np.log(pulls[labels == labels[row]].sum() / pulls.sum() + forgiven)
     return loss
+
+
+def interaction_shares(region, points):
+    """Walk each grid for each row, and charge each cuboid's gain to the dimension of its last test."""
+    shares = np.zeros(points.values.shape)
+    for row in range(len(points)):
+        for sources, cuts, gains in zip(region.sources, region.cuts, region.gains, strict=True):
+            cuboid = 1
+            for source, cut in zip(sources, cuts, strict=True):
+                if source >= 0:
+                    at, passes = points.space.owners[source], points.filled[row, source] > cut
+                else:
+                    at = -1 - source
+                    bit = int(points.values[row, at]) + 1 if points.values[row, at] >= 0 else 0
+                    passes = int(region.sets[int(cut), bit // 64]) >> bit % 64 & 1
+                cuboid = 2 * cuboid + int(passes)
+                shares[row, at] -= gains[cuboid - 2]
+    return shares

@@ -8,11 +8,6 @@ from conceptspace.model.evaluation import concept_figures, overall_figures, stat
 from conceptspace.model.performance import Confusion
 from conceptspace.tables import ColumnReport
 
-_ALSO_HELD = {
-    "concepts": " To share a model that holds averages instead, use --max-regions 8.",
-    "hyperbox": " The faces of its other boxes are training values too.",
-}
-
 
 def show_columns(columns: Iterable[ColumnReport]) -> None:
     """How each column was read, and what became of it."""
@@ -59,6 +54,6 @@ def note_stored_rows(model: ConceptModel) -> None:
         return
     if record.stored_rows:
         held = f"The model holds the values of {record.stored_rows:,} training rows, without ids."
-        note(held + _ALSO_HELD.get(record.method, ""))
+        note(held + " The faces of its other boxes are training values too." * (record.method == "hyperbox"))
     elif record.method == "domains":
         note("The corners of the model's hulls are values of training rows, without ids.")

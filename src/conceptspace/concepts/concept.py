@@ -61,8 +61,10 @@ class Concept(Record, Connectives, frozen=True):
         if not len(self.space):
             return
         for part in (*self.regions, self.usual, self.extent):
-            if part is not None:
+            # Calibration copies a concept several times over, with most of its parts as they were.
+            if part is not None and vars(part).get("_fits") is not self.space:
                 part.check(self.space)
+                vars(part)["_fits"] = self.space
         if self.salience is not None:
             require_array(self.salience, (len(self.space),), "salience weights")
         if self.extent is not None and self.extent.from_masses:
@@ -104,7 +106,8 @@ class Concept(Record, Connectives, frozen=True):
         shares = np.zeros((len(points), len(self.space)))
         if self.powers is not None:
             for power, region in zip(self.powers, self.regions, strict=True):
-                shares += power * region.shares(points)
+                if power:
+                    shares += power * region.shares(points)
             return shares
         best = joint_scorer(self.regions)(points).argmax(axis=1)
         for at in np.unique(best):
@@ -243,9 +246,12 @@ def _operations() -> ModuleType:
 
 def concept_scorer(concepts: Sequence[Concept]) -> Scorer:
     """A function that gives the scores (rows, concepts) of a block of points."""
-    score_regions = joint_scorer([region for concept in concepts for region in concept.regions])
-    starts = np.cumsum([0, *(len(concept.regions) for concept in concepts[:-1])])
-    powers = np.concatenate([concept.powers or np.ones(len(concept.regions)) for concept in concepts])
+    pairs = [list(zip(c.regions, c.powers or [1.0] * len(c.regions), strict=True)) for c in concepts]
+    # A region without power is only there to show the concept's extent.
+    pairs = [[pair for pair in own if pair[1]] or own for own in pairs]
+    score_regions = joint_scorer([region for own in pairs for region, _ in own])
+    starts = np.cumsum([0, *map(len, pairs[:-1])])
+    powers = np.array([power for own in pairs for _, power in own])
     products = np.array([concept.powers is not None for concept in concepts])
     biases = np.array([concept.bias for concept in concepts])
     all_products = products.all()

@@ -50,6 +50,8 @@ class Extent(Record, frozen=True):
     steepness: float = 2.0
     #: The logarithms of held-out examples' remoteness, at ``DEVIATES``.
     log_quantiles: np.ndarray | None = None
+    #: On ``axes``, as the examples had it before any shrinking. Only updating needs it.
+    covariance: np.ndarray | None = None
 
     def check(self, space: Space) -> None:
         require_array(self.centre, (space.n_axes,), "extent's centres")
@@ -60,6 +62,8 @@ class Extent(Record, frozen=True):
         require((self.spread > 0).all(), "The extent's spreads must be positive.")
         require_positive(self.reach, "reach")
         require_positive(self.steepness, "steepness")
+        if self.covariance is not None:
+            require_array(self.covariance, self.whitening.shape, "extent's covariances")
         if self.log_quantiles is not None:
             require_array(self.log_quantiles, DEVIATES.shape, "extent's quantiles")
             require((np.diff(self.log_quantiles) > 0).all(), "The extent's quantiles must rise.")

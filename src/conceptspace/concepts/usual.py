@@ -36,7 +36,7 @@ class Usual(Record, frozen=True):
     upper_shares: dict[int, float] = {}  # noqa: RUF012
     #: By dimension, the sides on which ``low``, ``middle`` and ``high`` are only bounds, with 0 for exact.
     censored: dict[int, tuple[int, int, int]] = {}  # noqa: RUF012
-    #: How many examples there were, if so few that each range runs from their least to their greatest.
+    #: How many examples there were, if so few that each range spans them all.
     n_spanned: int = 0
 
     def check(self, space: Space) -> None:

@@ -27,7 +27,7 @@ def digits_apart(*values: float, least: int = DIGITS) -> int:
     """The fewest digits at which different values are written differently. Rounding keeps their order."""
     distinct = set(values)
     for digits in range(least, _MOST_DIGITS):
-        if len({number(value, digits) for value in distinct}) == len(distinct):
+        if len({float(number(value, digits).replace(",", "")) for value in distinct}) == len(distinct):
             return digits
     return _MOST_DIGITS
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from conceptspace._typing import Floats, Ints
 from conceptspace.concepts.usual import Usual
+from conceptspace.language.conjunctions import conjunction_lines
 from conceptspace.language.grammar import counted, listed, percent, stopped
 from conceptspace.language.phrases import USUAL_SHARE, Phrases
 from conceptspace.language.ranges import spanning
@@ -38,6 +39,7 @@ class Guide:
             f"Set apart by: {listed(self._mark(k, at) for at in marks)}." if marks else "",
             *self._usual(k, marks),
             spanning(concept.usual.n_spanned) if concept.usual and concept.usual.n_spanned else "",
+            *conjunction_lines(self._phrases, k),
             self._variants(k),
             *self._confused(k),
         ]

@@ -220,7 +220,8 @@ class Phrases:
         scale = self.scale(at)
         usually = f"usually {text}" if (text := self.usual(k, at)) else ""
         if value < 0:
-            return f"with {scale.name} “{spelling}” (never seen before{'; ' * bool(usually)}{usually})"
+            seen = "seldom or never seen" if getattr(scale.dimension, "has_rare", False) else "never seen"
+            return f"with {scale.name} “{spelling}” ({seen} before{'; ' * bool(usually)}{usually})"
         usually = usually or self.frequency(k, at, value)
         fact = _after_but(scale.phrase(value) or "") or f"with {scale.labelled(scale.amount(value))}"
         return f"{fact} ({usually})" if usually else fact

@@ -27,5 +27,5 @@ def ranges_of(concept: Concept) -> Floats:
 def spanning(n_examples: int) -> str:
     """What the ranges of a concept with few examples are."""
     if n_examples == 1:
-        return "Its usual values are those of its one example."
-    return f"Its ranges are the least to the greatest of {n_examples} examples."
+        return "Its ranges rest on one example."
+    return f"Its ranges span all {n_examples} examples."

@@ -41,12 +41,13 @@ from conceptspace.learn.training import (
 from conceptspace.learn.validation import HeldOutPass, Learn
 from conceptspace.model import ConceptModel
 from conceptspace.model.calibration import Calibration
-from conceptspace.model.checksum import Checksum
+from conceptspace.model.checksum import Checksum, row_hashes
 from conceptspace.model.contrast import Contrast
 from conceptspace.model.provenance import Provenance
 from conceptspace.space import Points
 from conceptspace.space.columns import Columns, as_array, as_frame, is_fuzzy_batch
-from conceptspace.space.learning import Scaling, learn_space, named_periods
+from conceptspace.space.learning import learn_space, named_periods
+from conceptspace.space.scaling import Scaling
 from conceptspace.tables.report import listing
 
 _TAKE_DASK = ("fit", "predict", "predict_proba", "membership", "novelty", "explain", "degrees")
@@ -63,6 +64,10 @@ class TableExamples(NamedTuple):
     checksum: Checksum
     grouped: bool = False
     group_name: str | None = None
+    #: Whether new cases will equal earlier ones by chance.
+    coarse: bool = False
+    #: Of each row of the table.
+    hashes: Ints = np.arange(0)
 
 
 class Fitted(NamedTuple):
@@ -310,8 +315,11 @@ class ConceptClassifierBase(ClassifierMixin, ConceptEstimator):
         )
         examples = np.full(columns.n_rows, -1)
         examples[rows] = distinct.examples
-        checksum = Checksum.of(points.space.encode(columns), classes.tolist(), labels, repeats)
-        return TableExamples(training, examples, checksum, members is not None, group_name)
+        hashes = row_hashes(points.space.encode(columns))
+        checksum = Checksum.of_hashes(hashes, classes.tolist(), labels, repeats)
+        return TableExamples(
+            training, examples, checksum, members is not None, group_name, distinct.independent, hashes
+        )
 
     def _finish(
         self,

@@ -2,45 +2,43 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
+from sklearn.base import clone
 
-from conceptspace._checks import require_whole
-from conceptspace._typing import Floats, Table
+from conceptspace._checks import require, require_whole
+from conceptspace._compute import serial_blas
+from conceptspace._typing import Table
 from conceptspace.language.vocabulary import Vocabulary
+from conceptspace.learn.anonymity import with_lone_rows_blurred
 from conceptspace.learn.base import ConceptClassifierBase, Fitted
-from conceptspace.learn.default.condensing import prototype_sources, sampled_sources
-from conceptspace.learn.default.ellipsoids import fit_ellipsoids
-from conceptspace.learn.default.examples import Examples
-from conceptspace.learn.default.potentials import masses_of, sparse_metric
-from conceptspace.learn.default.profiles import fit_profiles
+from conceptspace.learn.default.conjunctions import with_chief_interactions
+from conceptspace.learn.default.recipe import Recipe
+from conceptspace.learn.default.repeats import as_table, holds_earlier_rows, witnessed
+from conceptspace.learn.default.updating import Update, as_known, require_updatable
 from conceptspace.learn.domains.grouping import find_domains
 from conceptspace.learn.relevance import evidence
 from conceptspace.learn.training import Training
-from conceptspace.learn.updating import join_examples, periods_of
-from conceptspace.learn.validation import Draft
+from conceptspace.learn.validation import HeldOutPass
 from conceptspace.model import ConceptModel
 from conceptspace.model.checksum import Checksum
-from conceptspace.model.decisions import Decision
+from conceptspace.model.witnesses import witnesses_of
+from conceptspace.space import Circular, Points
 from conceptspace.space.learning import mark_blanks
-
-#: The most masses in a model, however many rows it learnt from.
-MAX_MASSES = 8_192
-#: Larger tables are sampled down to this many rows, with rare concepts kept whole.
-MAX_TRAINING_ROWS = 50_000
 
 
 class ConceptClassifier(ConceptClassifierBase):
-    """Learns each concept as an ellipsoid, a profile and masses, and gives a case to the strongest.
+    """Learns each concept as an ellipsoid, a profile, interactions and prototypes; the strongest wins.
 
-    Held-out rows decide how much each kind of region counts, so there is nothing to tune.
+    Held-out rows decide how much each kind of region counts, so there is nothing to tune. The model holds
+    no row of the table: nothing in it rests on fewer than three.
 
     Parameters
     ----------
     max_regions
-        The most regions per concept, each stored point counting as one. With a cap, the masses are means
-        of clusters. Without one, they are up to 8,192 of the training rows.
+        The most regions per concept, each prototype counting as one. A capped model has no interactions.
     unknown_rate
         The share of unseen cases of known concepts that may be called unknown.
     class_weight
@@ -85,32 +83,71 @@ class ConceptClassifier(ConceptClassifierBase):
         return self
 
     def partial_fit(self, X: Table, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
-        """Add examples, of known or new concepts. The earlier ones are recalled from the model's regions.
+        """Add examples, of known or new concepts.
 
+        A table that holds the earlier rows too is simply learnt again, which is the more accurate.
         ``classes`` is accepted as in scikit-learn, but a concept only appears once it has an example.
         """
         if not hasattr(self, "model_"):
             return self.fit(X, y, sample_weight)
-        old = self.model_
-        joined = join_examples(old, self._points(X), y, sample_weight, self._rng())
-        inherited = {"circular": periods_of(old), "keep": old.space.names, "words": old.words}
-        learner = type(self)(**self.get_params(deep=False) | inherited)
-        new = learner.fit(joined.table, joined.labels, joined.weights).model_
-        new = new.with_counts(joined.counts[concept.name] for concept in new)
-        # Recalled rows are no fair test, so the new model claims no held-out accuracy.
-        provenance = new.provenance.replace(
-            label=old.provenance.label, held_out=None, validation="", checksum=Checksum()
+        old, points = self.model_, self._points(X)
+        require_updatable(old)
+        labels = as_known(y, old)
+        require(len(labels) == len(points), f"There are {len(points):,} rows but {len(labels):,} labels.")
+        learner = clone(self).set_params(circular=periods_of(old), keep=old.space.names, words=old.words)
+        if holds_earlier_rows(old, points, labels):
+            new = learner._relearnt(old, points, labels, sample_weight)
+        else:
+            new = learner._extended(old, points, X, labels, sample_weight)
+        self.model_ = new.replace(
+            provenance=new.provenance.replace(label=old.provenance.label), inputs=old.inputs
         )
+        self.classes_, self.notes_ = learner.classes_, learner.notes_
+        return self
+
+    def _relearnt(
+        self, old: ConceptModel, points: Points, labels: list[Any], sample_weight: Any
+    ) -> ConceptModel:
+        new = self.fit(as_table(points), labels, sample_weight).model_
+        held_out = None if old.provenance.group else new.provenance.held_out  # The groups are not known here.
+        provenance = new.provenance.replace(
+            held_out=held_out, validation=new.provenance.validation if held_out else ""
+        )
+        before = sum(concept.n_examples for concept in old)
+        self.notes_.append(f"The table holds the earlier examples, which were not counted again: {before:,}.")
         columns = sorted(set(range(len(old.space) + len(old.space.skipped))) - set(old.space.skipped))
         lost = [columns[at] for at in new.space.skipped]
         space = new.space.replace(named=old.space.named, skipped=(*old.space.skipped, *lost))
-        self.model_ = new.replace(space=space, provenance=provenance, inputs=old.inputs)
-        self.classes_, self.notes_ = learner.classes_, learner.notes_
-        if joined.n_repeats:
-            self.notes_.append(
-                f"Rows that the model already holds were not counted again: {joined.n_repeats:,}."
+        return new.replace(space=space, provenance=provenance)
+
+    def _extended(
+        self, old: ConceptModel, points: Points, X: Table, labels: list[Any], sample_weight: Any
+    ) -> ConceptModel:
+        # Each update draws afresh, and the same updates always give the same model.
+        rng = np.random.default_rng([int(self._rng().integers(2**31)), sum(c.n_examples for c in old)])
+        with serial_blas():
+            update = Update.of(old, X, labels, sample_weight, rng)
+            training, self.notes_ = with_lone_rows_blurred(update.training)
+            update = replace(update, training=training)
+            learn = partial(update.learn, Recipe.of(training, self.max_regions))
+            held_out = HeldOutPass(training, learn, rng, self.n_jobs)
+            new = update.finished(
+                self._calibrated(held_out, "concepts", Checksum(), class_weight=self.class_weight)
             )
-        return self
+        self.classes_ = update.classes
+        if update.n_held:
+            self.notes_.append(
+                f"Rows that the model already holds were not counted again: {update.n_held:,}."
+            )
+        if not old.provenance.stored_rows:
+            self.notes_.append(
+                "The model holds no rows, so this is less accurate than learning from all the examples "
+                "at once. If you still have the earlier ones, update with the whole table."
+            )
+        # A table whose rows coincide by chance got no witnesses, and its later ones get none.
+        tables = (*old.provenance.tables, witnessed(points, labels)) if old.provenance.tables else ()
+        # Only the new rows were held out, which is no figure for the whole.
+        return new.replace(provenance=new.provenance.replace(held_out=None, validation="", tables=tables))
 
     @classmethod
     def from_model(cls, model: ConceptModel) -> Self:
@@ -126,32 +163,23 @@ class ConceptClassifier(ConceptClassifierBase):
     def _fit(self, X: Table, y: Any, sample_weight: Any, groups: Any) -> Fitted:
         if self.max_regions is not None:
             require_whole(self.max_regions, "max_regions")
-        examples = self._examples(X, y, sample_weight, groups)
-        training = _with_telling_blanks(examples.training)
+        examples = self._examples(X, y, sample_weight, groups, "anonymous")
+        training, notes = with_lone_rows_blurred(examples.training)
+        self.notes_ += notes
+        training = _with_telling_blanks(training)
         domains = find_domains(training, Vocabulary.of(self.words, training.space))
         training = training.in_space(training.space.replace(domains=domains))
-        return self._finish(examples._replace(training=training), self._learn, "concepts", self._rng())
+        learn = Recipe.of(training, self.max_regions).learn
+        fitted = self._finish(examples._replace(training=training), learn, "concepts", self._rng())
+        model = with_chief_interactions(self.model_, training)
+        hashes = examples.hashes[examples.of_rows >= 0]
+        tables = () if examples.coarse else ((len(hashes), witnesses_of(hashes)),)
+        self.model_ = model.replace(provenance=model.provenance.replace(tables=tables))
+        return fitted
 
-    def _learn(self, training: Training, rng: np.random.Generator) -> Draft:
-        part = training.sample(MAX_TRAINING_ROWS, rng)
-        examples = Examples.of(part)
-        layers = [fit_ellipsoids(examples)]
-        if self.max_regions != 1:
-            layers.append(fit_profiles(examples))
-        if self.max_regions is None:
-            doubt: Floats = np.zeros(len(part))
-            if len(part) > MAX_MASSES:
-                right = Decision().probabilities(layers[-1].scores(part.points))
-                doubt = 1 - right[np.arange(len(part)), part.labels]
-            sources = sampled_sources(examples, doubt, MAX_MASSES, rng)
-            layers.append(masses_of(examples, sources, sparse_metric(examples, rng)))
-            return Draft(layers=layers, stored_rows=sum(region.n_parts for region in layers[-1].regions))
-        if self.max_regions > 2:
-            sources = prototype_sources(
-                examples, min(self.max_regions - 2, MAX_MASSES // part.n_concepts), rng
-            )
-            layers.append(masses_of(examples, sources, sparse_metric(examples, rng, sources)))
-        return Draft(layers=layers)
+
+def periods_of(model: ConceptModel) -> dict[str | int, float]:
+    return {d.name: d.period for d in model.space.dimensions if isinstance(d, Circular)}
 
 
 def _with_telling_blanks(training: Training) -> Training:

@@ -19,7 +19,7 @@ from conceptspace.model.checksum import Checksum
 from conceptspace.model.decisions import Decision
 from conceptspace.space import Points
 from conceptspace.space.columns import Columns
-from conceptspace.space.learning import Scaling
+from conceptspace.space.scaling import Scaling
 
 _SCALING_ROWS = 5_000
 _CALIBRATION_ROWS, _CHECKED_ROWS = 2_000, 800

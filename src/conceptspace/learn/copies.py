@@ -10,6 +10,7 @@ from scipy.sparse.csgraph import connected_components
 
 from conceptspace._typing import Bools, Floats, Ints
 from conceptspace.fuzzy import FuzzyNumber
+from conceptspace.learn.folds import N_FOLDS
 from conceptspace.space.columns import Column, Columns, cell_text
 from conceptspace.space.text import fold
 
@@ -169,7 +170,11 @@ def _linked(groups: Ints, cells: Ints) -> Ints:
 def _spread(distinct: Distinct) -> Distinct:
     """Each example as several, which share its repeats."""
     scale = min(_COARSE_EXAMPLES / distinct.repeats.sum(), 1)
-    pieces = np.ceil(distinct.repeats * scale - 1e-9).astype(np.intp).clip(1)
+    pieces = (
+        np.ceil(distinct.repeats * scale - 1e-9)
+        .clip(np.minimum(distinct.repeats, N_FOLDS).clip(1))
+        .astype(np.intp)
+    )
     origins = np.repeat(np.arange(len(pieces)), pieces)
     return Distinct(
         distinct.rows[origins],

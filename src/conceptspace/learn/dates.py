@@ -6,7 +6,7 @@ import numpy as np
 
 from conceptspace._typing import Floats, Ints
 from conceptspace.space import Dimension, Linear, Points
-from conceptspace.space.learning import space_of_part
+from conceptspace.space.learning import refilled
 
 _YEAR = re.compile(r"(?i)year|(?<![a-z])yr(?![a-z])")
 _QUALITY = re.compile(
@@ -31,7 +31,7 @@ def settle_dates(points: Points, labels: Ints | None) -> Points:
             earliest=float(np.nanmin(values)), latest=float(np.nanmax(values)), levels=None
         )
     points = points.space.replace(dimensions=tuple(dimensions)).encode(points)
-    return space_of_part(points).encode(points)
+    return refilled(points).encode(points)
 
 
 def _is_collection(dimension: Dimension, values: Floats, labels: Ints | None) -> bool:

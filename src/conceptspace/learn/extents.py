@@ -15,14 +15,27 @@ from conceptspace.space import Circular, Space
 
 _SAMPLE_ROWS = 20_000
 _SALIENCE_ROWS = 64
+#: The plain covariance of fewer examples would say too much about each.
+_LEAST_FOR_COVARIANCE = 10
 
 
-def describe(training: Training, mass_axes: Ints | None) -> list[tuple[Usual, Extent]]:
+def describe(training: Training, mass_axes: Ints | None, anonymous: bool) -> list[tuple[Usual, Extent]]:
     """Each concept's usual values and extent. Given the axes of its masses, those show how far it reaches."""
     sample = training.sample(max(_SAMPLE_ROWS, 20 * training.n_concepts), np.random.default_rng(0))
     axes = linked_axes(sample) if mass_axes is None else mass_axes
     extents = learn_extents(sample, axes, is_two_valued(sample.points.coordinates), mass_axes is not None)
-    return list(zip(learn_usual(sample), extents, strict=True))
+    if anonymous:
+        extents = [_with_covariance(extent, sample[sample.labels == k]) for k, extent in enumerate(extents)]
+    return list(zip(learn_usual(training, anonymous), extents, strict=True))
+
+
+def _with_covariance(extent: Extent, own: Training) -> Extent:
+    if len(own) < _LEAST_FOR_COVARIANCE:
+        return extent
+    offsets = (own.points.filled - extent.centre)[:, extent.axes] * np.sqrt(own.weights / own.weights.sum())[
+        :, None
+    ]
+    return extent.replace(covariance=(offsets.T @ offsets).astype(np.float32))
 
 
 def with_salience(model: ConceptModel, training: Training) -> ConceptModel:

@@ -27,7 +27,7 @@ from conceptspace.model.checksum import Checksum
 from conceptspace.model.decisions import Decision
 from conceptspace.space import Points
 from conceptspace.space.columns import Columns
-from conceptspace.space.learning import Scaling
+from conceptspace.space.scaling import Scaling
 
 SHAPES: Mapping[str, Callable[[Training, int, np.random.Generator], Shape]] = {
     "cuboid": partial(Stars, sides=True),

@@ -14,6 +14,10 @@ from conceptspace.space import Points
 
 #: How many examples it takes to move the powers away from where they start.
 _CAUTION = 4.0
+#: A layer with more work than this gets no power unless it lowers the loss by the share below.
+_SLOW, _LEAST_GAIN = 12_000, 0.01
+#: Fewer held-out rows cannot show that a layer is idle.
+_LEAST_TO_DROP = 2_500
 
 
 class Layer(NamedTuple):
@@ -21,6 +25,8 @@ class Layer(NamedTuple):
 
     regions: Sequence[Region]
     biases: Floats
+    #: About how many operations it takes to score a row.
+    work: int = 0
 
     def scores(self, points: Points) -> Floats:
         return joint_scorer(self.regions)(points) + self.biases
@@ -34,16 +40,24 @@ class Pooling(NamedTuple):
 
     @classmethod
     def fitted(
-        cls, scores: Sequence[Floats], cases: Sequence[Training], training: Training, n_layers: int
+        cls, scores: Sequence[Floats], cases: Sequence[Training], training: Training, layers: Sequence[Layer]
     ) -> "Pooling":
         """``scores`` (layers, rows, concepts) are of each fold's ``cases``, by layers that lacked them."""
         log_prior = training.log_prior
         if not cases:
-            return cls(np.full(n_layers, 1 / n_layers), 0 * log_prior)
+            return cls(np.full(len(layers), 1 / len(layers)), 0 * log_prior)
         labels = np.concatenate([fold.labels for fold in cases])
         weights = np.concatenate([fold.weights for fold in cases])
-        powers, prior_power = pool(np.concatenate(scores, axis=1), log_prior, labels, weights)
+        slow = [at for at, layer in enumerate(layers) if layer.work > _SLOW]
+        powers, prior_power = pool(np.concatenate(scores, axis=1), log_prior, labels, weights, slow)
         return cls(powers, prior_power * log_prior)
+
+    def blended(self, earlier: Floats, share: float) -> "Pooling":
+        """These powers, fitted to a ``share`` of all the rows, mixed with any ``earlier`` ones."""
+        # The earlier powers were fitted to earlier regions, so they count for less than their rows.
+        trust = share**0.5
+        powers = np.where(np.isnan(earlier), self.powers, trust * self.powers + (1 - trust) * earlier)
+        return Pooling(powers, trust * self.biases)
 
     def scores(self, by_layer: Floats) -> Floats:
         return np.tensordot(self.powers, by_layer, 1) + self.biases
@@ -62,29 +76,43 @@ class Pooling(NamedTuple):
         ]
 
 
-def pool(scores: Floats, log_prior: Floats, labels: Ints, weights: Floats) -> tuple[Floats, float]:
+def pool(
+    scores: Floats, log_prior: Floats, labels: Ints, weights: Floats, slow: Sequence[int]
+) -> tuple[Floats, float]:
     """Powers for held-out ``scores`` (sets, rows, concepts), and one for the concepts' frequencies.
 
     Each set is first calibrated alone. They then share the vote, evenly unless the rows show otherwise.
+    The ``slow`` sets are left out if they add next to nothing.
     """
     # A concept that was never held out is never the right answer here, and must not be marked down for that.
     checked, labels = np.unique(labels, return_inverse=True)
     scores, log_prior = scores[:, :, checked], log_prior[checked]
     prior = np.broadcast_to(log_prior, scores.shape[1:])
     start = np.array([0.5, 0.0])
-    alone = np.array(
-        [_fit_powers(np.stack([one, prior]), labels, weights, start, _CAUTION) for one in scores]
-    )
+    alone = np.array([_fit_powers(np.stack([one, prior]), labels, weights, start)[0] for one in scores])
     if len(scores) == 1:
         return alone[:, 0], float(alone[0, 1])
     calibrated = [power * one + lean * prior for (power, lean), one in zip(alone, scores, strict=True)]
-    even = np.append(np.full(len(scores), 1 / len(scores)), 0)
-    votes = _fit_powers(np.stack([*calibrated, prior]), labels, weights, even, _CAUTION)
+
+    def vote_of(voters: list[int]) -> tuple[Floats, float]:
+        even, votes = np.append(np.full(len(voters), 1 / len(voters)), 0), np.zeros(len(scores) + 1)
+        votes[[*voters, -1]], loss = _fit_powers(
+            np.stack([*(calibrated[at] for at in voters), prior]), labels, weights, even
+        )
+        return votes, loss
+
+    voters = list(range(len(scores)))
+    votes, loss = vote_of(voters)
+    for at in sorted(slow, key=votes.__getitem__) if len(labels) >= _LEAST_TO_DROP else ():
+        if fewer := [other for other in voters if other != at]:
+            without, higher_loss = vote_of(fewer)
+            if higher_loss < loss * (1 + _LEAST_GAIN):
+                voters, votes = fewer, without
     return votes[:-1] * alone[:, 0], float(votes[:-1] @ alone[:, 1] + votes[-1])
 
 
-def _fit_powers(scores: Floats, labels: Ints, weights: Floats, start: Floats, caution: float) -> Floats:
-    """Minimise cross-entropy plus caution · |powers - start|². Only the last power may be negative."""
+def _fit_powers(scores: Floats, labels: Ints, weights: Floats, start: Floats) -> tuple[Floats, float]:
+    """The powers and their cross-entropy, penalised for leaving ``start``. Only the last may be negative."""
     scores = np.maximum(scores - scores.max(axis=2, keepdims=True), -60)
     earned = scores[:, np.arange(len(labels)), labels] @ weights
     flat = np.ascontiguousarray(scores.transpose(0, 2, 1)).reshape(len(scores), -1)
@@ -94,10 +122,11 @@ def _fit_powers(scores: Floats, labels: Ints, weights: Floats, start: Floats, ca
         highest = pooled.max(axis=0)
         odds = np.exp(pooled - highest)
         totals, drift = odds.sum(axis=0), powers - start
-        loss = weights @ (np.log(totals) + highest) - powers @ earned + caution * drift @ drift
-        return loss, flat @ (odds * (weights / totals)).ravel() - earned + 2 * caution * drift
+        loss = weights @ (np.log(totals) + highest) - powers @ earned + _CAUTION * drift @ drift
+        return loss, flat @ (odds * (weights / totals)).ravel() - earned + 2 * _CAUTION * drift
 
     bounds = [(1e-3, None)] * (len(start) - 1) + [(-1, 1)]
-    return minimize(
+    found = minimize(
         loss_and_gradient, start, jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-6}
-    ).x
+    )
+    return found.x, float(found.fun)

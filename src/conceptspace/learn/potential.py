@@ -13,12 +13,11 @@ from conceptspace._typing import Floats, Ints, Table
 from conceptspace.concepts import Concept
 from conceptspace.fuzzy import RANKINGS, Adamo, FuzzyNumber, PairMetric, Pairs
 from conceptspace.learn.base import ConceptClassifierBase, Fitted
-from conceptspace.learn.classifier import MAX_MASSES, MAX_TRAINING_ROWS
-from conceptspace.learn.default.condensing import sampled_sources
 from conceptspace.learn.default.examples import Examples
 from conceptspace.learn.default.potentials import masses_of
 from conceptspace.learn.potentials import fields
 from conceptspace.learn.potentials.prototypes import Prototypes
+from conceptspace.learn.potentials.sampling import sampled_sources
 from conceptspace.learn.potentials.tuning import learn_kernel, learn_weights
 from conceptspace.learn.potentials.weighing import weigh
 from conceptspace.learn.training import Training
@@ -29,6 +28,8 @@ from conceptspace.regions.fuzzy_masses import FuzzyMasses, position_dimensions, 
 from conceptspace.regions.gauge import Gauge, fuzzy_column
 from conceptspace.space import Points
 
+#: The most masses with a learnt kernel, and the most rows that they are drawn from.
+MAX_MASSES, MAX_TRAINING_ROWS = 8_192, 50_000
 #: With fewer examples and a given exponent, probabilities stay the published shares of the ranks.
 _LEAST_TO_TEMPER = 20
 
@@ -195,6 +196,7 @@ class PotentialClassifier(ConceptClassifierBase):
                 concepts,
                 Decision() if plain else self._decision(),
                 chosen=chosen | {"metric": str(metric or "learnt"), "ranking": str(self.ranking)},
+                anchored=True,
                 stored_rows=sum(concept.n_regions for concept in concepts),
             )
 
@@ -222,9 +224,7 @@ class PotentialClassifier(ConceptClassifierBase):
         self, training: Training, grouped: bool, rng: np.random.Generator
     ) -> tuple[list[Concept], Kernel]:
         examples, metric, (exponent, softening) = self._learn_metric(training, grouped, rng)
-        fitted = masses_of(
-            examples, sampled_sources(examples, np.zeros(len(examples)), MAX_MASSES, rng), metric
-        )
+        fitted = masses_of(examples, sampled_sources(examples, MAX_MASSES, rng), metric)
         totals = training.totals if self.integral == "sum" else np.ones(training.n_concepts)
         biases = np.log(totals) - exponent * np.log(softening)
         concepts = [

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.linalg.lapack import dtrtri
 
 from conceptspace._typing import Floats, Ints
+from conceptspace.space.limits import LEAST_ROWS
 
 
 def class_scatter(
@@ -22,7 +23,8 @@ def class_scatter(
         scatters[k] = offsets.T @ offsets
     counts, totals = np.bincount(labels, minlength=n_concepts), np.bincount(labels, weights, n_concepts)
     pooled = scatters.sum(axis=0) / max(totals @ (1 - 1 / counts), 1e-9)
-    share = ((counts - 1) / (counts - 1 + n_axes / 2))[:, None, None]
+    # The scatter of three examples would all but spell them out.
+    share = ((counts - 1) / (counts - 1 + n_axes / 2) * (counts > LEAST_ROWS))[:, None, None]
     freedom = totals * np.maximum(1 - 1 / counts, 0.5)
     return means, (1 - share) * pooled + share * scatters / freedom[:, None, None]
 

@@ -13,7 +13,7 @@ from conceptspace.model import ConceptModel
 from conceptspace.model.calibration import MISSING_KNOTS, Tempering, missing_shares
 
 #: How many blanked copies of the held-out examples are scored; fewer if they are wide.
-_BLANKED_ROWS, _LEAST_BLANKED_ROWS, _BLANKED_CELLS = 2_000, 400, 100_000
+_BLANKED_ROWS, _LEAST_BLANKED_ROWS, _BLANKED_CELLS = 3_000, 400, 100_000
 #: The most scores of unblanked examples that are fitted to.
 _MOST_SCORES = 60_000
 #: L2 penalties: on the log sharpness for complete rows, and on each step of the curves from there.

@@ -4,18 +4,23 @@ import numpy as np
 
 from conceptspace._typing import Floats, Ints
 from conceptspace.concepts.usual import FEW_EXAMPLES, Usual
+from conceptspace.learn.anonymity import coarse_step
 from conceptspace.learn.training import Training
 from conceptspace.space import Category, Circular, Linear, Space
+from conceptspace.space.limits import LEAST_ROWS
+from conceptspace.space.rounding import round_step, rounded_to
 
 _SHARES = np.array([0.005, 0.05, 0.5, 0.95, 0.995])
 #: Turns the distance from the median to the outer quantile into that to the inner one, for a normal variable.
 _INNER_PER_OUTER = 1.645 / 2.576
 #: Half of the tail that a usual range leaves out.
 _DOUBTFUL_SHARE = 0.025
+#: About how many steps of rounding a usual range spans: if its ends are extremes, and if not.
+_COARSE_STEPS, _FINE_STEPS = 6, 300
 
 
-def learn_usual(training: Training) -> list[Usual]:
-    """One for each concept."""
+def learn_usual(training: Training, anonymous: bool = False) -> list[Usual]:
+    """One for each concept. If ``anonymous``, the quantiles of few examples are rounded outwards."""
     space, values = training.space, training.points.values
     members = [np.flatnonzero(training.labels == k) for k in range(training.n_concepts)]
     own = [
@@ -23,6 +28,8 @@ def learn_usual(training: Training) -> list[Usual]:
     ]
     quantiles = np.array([weighted_quantiles(part, weights, _SHARES) for part, weights in own])
     measured = np.array([(~np.isnan(part)).sum(axis=0) for part, _ in own], dtype=float)
+    if anonymous:
+        quantiles = _rounded_off(quantiles, [part for part, _ in own], measured, space)
     least, low, middle, high, most = quantiles.transpose(1, 0, 2)
     reaches = np.stack([[middle - low, high - middle], [middle - least, most - middle]])
     sides = np.nan_to_num(np.maximum(reaches[0], _INNER_PER_OUTER * reaches[1]))
@@ -41,6 +48,7 @@ def learn_usual(training: Training) -> list[Usual]:
             if isinstance(dimension, Category):
                 known = part[:, at] >= 0
                 counts = np.bincount(part[known, at].astype(int), weights[known], len(dimension.categories))
+                measured[k, at] = known.sum()
                 frequencies[at] = counts / max(counts.sum(), 1e-300)
                 low[k, at] = middle[k, at] = high[k, at] = counts.argmax() if known.any() else np.nan
         upper_shares = {
@@ -70,6 +78,30 @@ def learn_usual(training: Training) -> list[Usual]:
             )
         )
     return usuals
+
+
+def _rounded_off(quantiles: Floats, members: list[Floats], measured: Floats, space: Space) -> Floats:
+    """The quantiles (concepts, shares, dimensions) as round numbers, unless a few examples share them.
+
+    An end goes outwards, coarsely, if it is the most extreme example's own. Otherwise only digits are lost
+    that no sentence shows.
+    """
+    shared = np.array(
+        [[(part == row).sum(axis=0) for row in own] for part, own in zip(members, quantiles, strict=True)]
+    )
+    numeric = np.array([not isinstance(dimension, Category) for dimension in space.dimensions])
+    whole = np.array([getattr(dimension, "form", "real") != "real" for dimension in space.dimensions])
+    tails = np.minimum(np.minimum(_SHARES, 1 - _SHARES), _SHARES[1])
+    few = measured[:, None] * tails[:, None] <= 1 + 1e-9
+    widths = (quantiles[:, -2] - quantiles[:, 1])[:, None]
+    varied = (measured[:, None] >= LEAST_ROWS) & (widths > 0)
+    widths = np.where(varied, widths, _COARSE_STEPS * np.array(list(map(coarse_step, space.dimensions))))
+    steps = np.where(
+        few | ~varied, round_step(widths / _COARSE_STEPS), round_step(widths / _FINE_STEPS, (1,))
+    )
+    outwards = np.sign(_SHARES - 0.5)[:, None] * few
+    rounded = rounded_to(quantiles, np.maximum(steps, whole), outwards)
+    return np.sort(np.where(numeric & (shared < LEAST_ROWS), rounded, quantiles), axis=1)
 
 
 def _censored_sides(quantiles: Floats, values: Floats, sides: Ints, weights: Floats) -> tuple[int, int, int]:

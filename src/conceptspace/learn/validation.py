@@ -23,8 +23,8 @@ from conceptspace.regions.masses import Masses
 from conceptspace.space import Space
 from conceptspace.space.learning import space_of_part
 
-#: No further fold is held out once this many examples have been.
-ENOUGH_CHECKED = 10_000
+#: No further fold is held out once this many examples have been, and so many of each concept.
+ENOUGH_CHECKED, _ENOUGH_OF_EACH = 5_000, 30
 _MOST_CHECKED_IN_A_FOLD = 20_000
 
 
@@ -39,6 +39,13 @@ class Draft:
     #: The settings that the learner picked for itself.
     chosen: Mapping[str, Any] = field(default_factory=dict)
     stored_rows: int = 0
+    #: Whether any masses lie thickly enough to show how far their concept reaches.
+    anchored: bool = False
+    #: Whether usual values must not show a single example's.
+    anonymous: bool = False
+    #: In an update, the layers' earlier powers (NaN for a new kind), and how much the new examples count.
+    earlier_powers: Floats | None = None
+    new_share: float = 1.0
     #: If the learner has grouped the dimensions in its own way.
     space: Space | None = None
     #: Whatever else the estimator wants of its final draft.
@@ -68,11 +75,9 @@ class HeldOutPass:
         enough: int = ENOUGH_CHECKED,
     ) -> None:
         self.training, self._learn, self._n_jobs = training, learn, n_jobs
-        training.points.filled  # noqa: B018 (worked out once, before the threads need it)
         self._rngs = dict(zip([None, *range(N_FOLDS)], rng.spawn(N_FOLDS + 1), strict=True))
         self._folds: list[int] = np.unique(training.folds[training.folds >= 0]).tolist()
-        sizes = np.array([np.count_nonzero(training.folds == fold) for fold in self._folds])
-        folds = self._folds[: np.count_nonzero(np.cumsum(sizes) - sizes < enough)]
+        folds = self._needed_folds(enough)
 
         report("Learning the concepts, and checking them on held-out examples")
         whole, *trials = map_threads(self._trial, [None, *folds], n_jobs)
@@ -84,7 +89,9 @@ class HeldOutPass:
         scores: Sequence[Floats | None] = [None] * len(folds)
         if self.draft.layers:
             by_layer = map_threads(lambda job: _layer_scores(*job), zip(trials, cases, strict=True), n_jobs)
-            self._pooling = Pooling.fitted(by_layer, cases, training, len(self.draft.layers))
+            self._pooling = Pooling.fitted(by_layer, cases, training, self.draft.layers)
+            if self.draft.earlier_powers is not None:
+                self._pooling = self._pooling.blended(self.draft.earlier_powers, self.draft.new_share)
             scores = list(map(self._pooling.scores, by_layer))
         report("Calibrating what is unusual and unknown")
         self.model, *models = map(self._model_of, [whole, *trials])
@@ -103,6 +110,17 @@ class HeldOutPass:
         models = [*(check.model for check in self.checks), *models]
         return [(model, self._rows_of(fold)) for model, fold in zip(models, self._folds, strict=True)]
 
+    def _needed_folds(self, enough: int) -> list[int]:
+        labels, folds = self.training.labels, self.training.folds
+        wanted = np.minimum(
+            np.bincount(labels[folds >= 0], minlength=self.training.n_concepts), _ENOUGH_OF_EACH
+        )
+        for count, last in enumerate(self._folds, 1):
+            checked = np.bincount(labels[(folds >= 0) & (folds <= last)], minlength=len(wanted))
+            if checked.sum() >= enough and (checked >= wanted).all():
+                return self._folds[:count]
+        return self._folds
+
     def _rows_of(self, fold: int, most: float = np.inf) -> Ints:
         rows = np.flatnonzero(self.training.folds == fold)
         return rows[:: int(len(rows) // (most + 1)) + 1]
@@ -118,10 +136,12 @@ class HeldOutPass:
         regions = (
             draft.concepts[0].regions if draft.concepts else [layer.regions[0] for layer in draft.layers]
         )
-        masses = next(
-            (region for region in regions if isinstance(region, Masses) and draft.stored_rows), None
+        masses = next((region for region in regions if isinstance(region, Masses) and draft.anchored), None)
+        return Trial(
+            draft,
+            training.space,
+            describe(training, None if masses is None else masses.axes, draft.anonymous and fold is None),
         )
-        return Trial(draft, training.space, describe(training, None if masses is None else masses.axes))
 
     def _model_of(self, trial: Trial) -> ConceptModel:
         concepts = trial.draft.concepts

@@ -49,21 +49,29 @@ class Checksum(NamedTuple):
         cls, points: Points, names: Iterable[Any] = (), labels: Ints | None = None, repeats: Any = 1
     ) -> "Checksum":
         """``labels`` are positions in ``names``, or -1."""
-        values = kernel_array(points.values)
-        words = {at: d for at, d in enumerate(points.space.dimensions) if isinstance(d, Category)}
-        values = values.copy() if words or points.censored else values
-        for at, dimension in words.items():
-            # Unseen categories count back from the end.
-            hashes = _text_hashes([*dimension.categories, *reversed(points.unseen.get(at, ()))])
-            filled = ~np.isnan(values[:, at])
-            values[filled, at] = hashes[values[filled, at].astype(int)]
-        for at, sides in points.censored.items():
-            values[:, at] += sides * (np.abs(values[:, at]) + 1) * np.pi
-        rows = _row_hashes(values) * ~points.unmeasured
+        return cls.of_hashes(row_hashes(points), names, labels, repeats)
+
+    @classmethod
+    def of_hashes(cls, rows: Ints, names: Iterable[Any], labels: Ints | None, repeats: Any) -> "Checksum":
         if labels is None:
             return cls(int(rows.sum()))
         factors = np.append(2 * _text_hashes(map(cell_text, names)).astype(np.uint64) + 1, np.uint64(0))
         return cls(int(rows.sum()), int((rows * factors[labels] * np.asarray(repeats, np.uint64)).sum()))
+
+
+def row_hashes(points: Points) -> Ints:
+    """Of each row's cells, or 0 where nothing was measured."""
+    values = kernel_array(points.values)
+    words = {at: d for at, d in enumerate(points.space.dimensions) if isinstance(d, Category)}
+    values = values.copy() if words or points.censored else values
+    for at, dimension in words.items():
+        # Unseen categories count back from the end.
+        hashes = _text_hashes([*dimension.categories, *reversed(points.unseen.get(at, ()))])
+        filled = ~np.isnan(values[:, at])
+        values[filled, at] = hashes[values[filled, at].astype(int)]
+    for at, sides in points.censored.items():
+        values[:, at] += sides * (np.abs(values[:, at]) + 1) * np.pi
+    return _mixed(values) * ~points.unmeasured
 
 
 def _text_hashes(texts: Iterable[str]) -> Floats:
@@ -72,7 +80,7 @@ def _text_hashes(texts: Iterable[str]) -> Floats:
 
 
 @exact_kernel
-def _row_hashes(values: Floats) -> Ints:
+def _mixed(values: Floats) -> Ints:
     """Each cell is mixed in by the finaliser of SplitMix64."""
     hashes, half = np.empty(len(values), np.uint64), np.uint64(1 << (_SPARE_BITS - 1))
     for row in range(len(values)):

@@ -28,3 +28,5 @@ class Provenance(Record, frozen=True):
     group: str | None = None
     #: Of all that it was learnt from.
     checksum: Checksum = Checksum()
+    #: For each table that the default learner was given, its number of rows and its witnesses.
+    tables: tuple[tuple[int, tuple[int, ...]], ...] = ()

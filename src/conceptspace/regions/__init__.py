@@ -9,6 +9,7 @@ from conceptspace.regions.ellipsoid import Ellipsoid
 from conceptspace.regions.fuzzy_masses import FuzzyMasses
 from conceptspace.regions.hull import Hull
 from conceptspace.regions.hyperbox import Hyperboxes
+from conceptspace.regions.interactions import Interactions
 from conceptspace.regions.masses import Masses
 from conceptspace.regions.profile import Profile
 from conceptspace.regions.radial import Radial
@@ -19,7 +20,17 @@ if TYPE_CHECKING:
 else:
     # The kinds that a model file may hold.
     AnyRegion = (
-        Centre | Cuboids | Ellipsoid | FuzzyMasses | Hull | Hyperboxes | Masses | Profile | Radial | Tensor
+        Centre
+        | Cuboids
+        | Ellipsoid
+        | FuzzyMasses
+        | Hull
+        | Hyperboxes
+        | Interactions
+        | Masses
+        | Profile
+        | Radial
+        | Tensor
     )
 
 __all__ = ["AnyRegion", "Region"]

@@ -23,6 +23,7 @@ ColumnKind = Literal["number", "date", "boolean", "category", "fuzzy"]
 
 #: As pandas, Polars and Arrow spell them. pandas' nullable types share Polars' spelling, and give objects.
 _PLAIN_TYPES = {"float64", "float32", "int64", "Float64", "Float32", "Int64", "double", "float"}
+_SHORT = 10_000
 _DAY = np.timedelta64(1, "D")
 _EPOCH = np.datetime64(0, "us")
 
@@ -86,7 +87,7 @@ class Columns:
 
     def __init__(self, table: Table) -> None:
         self._batch = None
-        self._coded: dict[int, Column] = {}
+        self._kept: dict[int, Column] = {}
         if is_fuzzy_batch(table):
             pairs = Pairs.of(table)
             table, self._batch = pairs.positions, pairs.values
@@ -102,10 +103,10 @@ class Columns:
             self.names = [f"x{name}" if isinstance(name, Integral) else str(name) for name in headers]
 
     def __getitem__(self, position: int) -> Column:
-        # Numbers are views or cheap copies, but text takes a pass in Python, so it is converted once.
-        column = self._coded.get(position) or self._converted(position)
-        if column.codes is not None:
-            self._coded[position] = column
+        column = self._kept.get(position) or self._converted(position)
+        # A long column of numbers is cheaper to convert again than to hold twice.
+        if column.codes is not None or self.n_rows <= _SHORT:
+            self._kept[position] = column
         return column
 
     def _converted(self, position: int) -> Column:

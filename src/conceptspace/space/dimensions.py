@@ -141,6 +141,8 @@ class Category(Record, tag="category", frozen=True):
     #: The coordinate of a category on its own axis; it is 0 on the others.
     height: float = 1.0
     boolean: bool = False
+    #: Whether learning saw further categories, each too seldom to be named.
+    has_rare: bool = False
 
     def __post_init__(self) -> None:
         require(1 <= self.n_axes <= len(self.categories), "A category dimension has too many or no axes.")

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 
@@ -13,19 +13,14 @@ from conceptspace.space.bands import find_bands
 from conceptspace.space.columns import Column, Columns, cell_text
 from conceptspace.space.dimensions import MAX_FUZZY_LEVELS, Category, Circular, Dimension, Fuzzy, Linear
 from conceptspace.space.ids import OWN_TEXT, names_its_rows
-from conceptspace.space.limits import check_categories, check_width
+from conceptspace.space.limits import LEAST_ROWS, check_categories, check_width
+from conceptspace.space.scaling import SAMPLE_ROWS, Scaling, learn_scale, spread_rows
 from conceptspace.space.space import Filling, Points, Space
 from conceptspace.space.text import find_name, fold
 
-#: ``robust`` is halfway between a z-score and a rank; ``range`` maps the extremes to 0 and 1.
-Scaling: TypeAlias = Literal["robust", "standard", "range", "none"]
-
 MAX_CATEGORY_AXES = 64
 _MAX_LINKED_AXES = 256
-_SAMPLE_ROWS = 20_000
 _BAND_ROWS = 2_000
-_OUTPOSTS = np.outer([-1, 1], 4.0 ** np.arange(1, 12)).ravel()
-_SHARES = np.unique(np.r_[np.linspace(0, 1, 25), 0.005, 0.02, 0.98, 0.995])
 
 
 def learn_space(
@@ -75,14 +70,19 @@ def space_of_part(points: Points) -> Space:
     dimensions = tuple(
         d.within(*own) if isinstance(d, Linear) else d for d, own in zip(space.dimensions, ends, strict=True)
     )
-    sample = _filling_sample(points).coordinates
+    return refilled(points).replace(dimensions=dimensions)
+
+
+def refilled(points: Points) -> Space:
+    """The points' space, with a filling learnt from them alone."""
+    space, sample = points.space, _filling_sample(points).coordinates
     filling = learn_filling(sample[:, : space.starts[-1]])
     centre = np.concatenate([filling.centre, sample[:, space.starts[-1] :].mean(axis=0)])
-    return space.replace(dimensions=dimensions, filling=filling.replace(centre=centre))
+    return space.replace(filling=filling.replace(centre=centre))
 
 
 def _filling_sample(points: Points) -> Points:
-    return points[_spread_rows(len(points), min(_SAMPLE_ROWS, 20_000_000 // points.space.n_axes))]
+    return points[spread_rows(len(points), min(SAMPLE_ROWS, 20_000_000 // points.space.n_axes))]
 
 
 def mark_blanks(points: Points, dimensions: Ints) -> Points:
@@ -126,13 +126,6 @@ def named_periods(circular: Mapping[str | int, float] | None, names: list[str]) 
     }
 
 
-def _spread_rows(count: int, most: int) -> slice | Ints:
-    """At most ``most`` rows, drawn alike on every call."""
-    return (
-        slice(None) if count <= most else np.sort(np.random.default_rng(0).choice(count, most, replace=False))
-    )
-
-
 def _dimension(column: Column, rows: slice | Ints, scaling: Scaling) -> Dimension | str:
     """The column's dimension, or the reason why it has none."""
     if column.kind in ("category", "boolean"):
@@ -140,20 +133,29 @@ def _dimension(column: Column, rows: slice | Ints, scaling: Scaling) -> Dimensio
     if column.kind == "fuzzy":
         return _fuzzy(column, scaling)
     numbers = np.ascontiguousarray(column.as_numbers(dates=column.kind == "date")[rows])
-    floor = ceiling = None
+    n_rows, floor, ceiling = len(numbers), None, None
     if (sides := column.sides()) is not None:
         numbers, floor, ceiling = _within_limits(numbers, sides[rows])
     numbers = numbers[np.isfinite(numbers)]
     if not len(numbers):
         return "it is empty"
+    if scaling == "anonymous" and len(numbers) < LEAST_ROWS <= n_rows:
+        return f"it has under {LEAST_ROWS} values, which the model would give away"
     if np.abs(numbers).max() > 1e150:
         raise InputError(f"{column.name!r} holds numbers beyond 1e150. If they stand for blanks, blank them.")
     whole = (numbers == np.round(numbers)).all()
     form: Literal["real", "whole", "date"] = "date" if column.kind == "date" else "whole" if whole else "real"
     low, high = float(numbers.min()), float(numbers.max())
     two_valued = whole and sides is None and low < high and ((numbers == low) | (numbers == high)).all()
-    levels = (low, high) if two_valued and form != "date" else None
-    return Linear(column.name, *_scale(numbers, scaling), form, floor=floor, ceiling=ceiling, levels=levels)
+    shown = (
+        scaling != "anonymous"
+        or high - low == 1
+        or min((numbers == end).sum() for end in (low, high)) >= LEAST_ROWS
+    )
+    levels = (low, high) if two_valued and shown and form != "date" else None
+    return Linear(
+        column.name, *learn_scale(numbers, scaling), form, floor=floor, ceiling=ceiling, levels=levels
+    )
 
 
 def _within_limits(numbers: Floats, sides: Ints) -> tuple[Floats, float | None, float | None]:
@@ -165,40 +167,6 @@ def _within_limits(numbers: Floats, sides: Ints) -> tuple[Floats, float | None, 
     ceiling = numbers[(sides > 0) & (numbers >= max(most, floor))].min(initial=np.inf)
     limits = [float(limit) if np.isfinite(limit) else None for limit in (floor, ceiling)]
     return np.clip(numbers, floor, ceiling), limits[0], limits[1]
-
-
-def _scale(numbers: Floats, scaling: Scaling) -> tuple[Floats, Floats, float]:
-    """The knots, heights and slope of a ``Linear`` dimension."""
-    low, high = float(numbers.min()), float(numbers.max())
-    if scaling == "none":
-        return np.zeros(1), np.zeros(1), 1.0
-    if high - low <= max(1e-12 * abs(low), 1e-150):
-        return np.array([low]), np.zeros(1), 1 / abs(low) if abs(low) > 1e-150 else 1.0
-    if scaling == "range":
-        return np.array([low, high]), np.array([0.0, 1.0]), 1 / (high - low)
-    if scaling == "standard":
-        return numbers.mean(keepdims=True), np.zeros(1), float(1 / numbers.std())
-    ordered = np.sort(np.concatenate([numbers[_spread_rows(len(numbers), _SAMPLE_ROWS)], [low, high]]))
-    last = len(ordered) - 1
-    knots = np.unique(ordered[np.round(_SHARES * last).astype(int)])
-    # A few wild values must not set the scale of the rest.
-    trim = max(2, last // 200) if last > 12 else 0
-    body = (
-        np.clip(ordered, ordered[trim], ordered[last - trim])
-        if ordered[trim] < ordered[last - trim]
-        else ordered
-    )
-    middle, spread = body.mean(), body.std()
-    # Without knots of its own, the gap before a wild value would be level, and hide what lies in it.
-    outposts = middle + spread * _OUTPOSTS
-    knots = np.union1d(knots, outposts[(outposts > low) & (outposts < high)])
-    ranks = (np.searchsorted(ordered, knots) + np.searchsorted(ordered, knots, "right")) / (2 * len(ordered))
-    rank_spread = np.interp(ordered, knots, ranks).std()
-    heights = 3 * np.arcsinh((knots - middle) / (3 * spread)) + (ranks - 0.5) / rank_spread
-    placed = np.interp(body, knots, heights)
-    two_valued = ((ordered == low) | (ordered == high)).all()
-    unit = (heights[-1] - heights[0]) / 2 if two_valued else placed.std()
-    return knots, (heights - placed.mean()) / unit, 2 / (high - low) if two_valued else float(1 / spread)
 
 
 def _category(column: Column, rows: slice | Ints, scaling: Scaling) -> Category | str:
@@ -217,12 +185,17 @@ def _category(column: Column, rows: slice | Ints, scaling: Scaling) -> Category 
     if names_its_rows(counts):
         return OWN_TEXT
     check_categories(column.name, len(counts))
+    has_rare = scaling == "anonymous" and column.kind != "boolean" and bool(counts.min() < LEAST_ROWS)
+    if has_rare:
+        ranked, counts = ranked[: (counts >= LEAST_ROWS).sum()], counts[counts >= LEAST_ROWS]
+        if not ranked:
+            return f"each of its categories is in under {LEAST_ROWS} rows, which the model would give away"
     common = (counts >= min(3, counts.sum() // 50)).sum() if scaling == "robust" else len(counts)
     n_axes = 1 if len(counts) <= 2 else int(np.clip(common, 1, MAX_CATEGORY_AXES))
     # Two categories then lie as far apart as two values of a number that are one deviation either side.
-    height = (2.0 if n_axes == 1 else 2**0.5) if scaling in ("robust", "standard") else 1.0
+    height = (2.0 if n_axes == 1 else 2**0.5) if scaling in ("anonymous", "robust", "standard") else 1.0
     names = tuple(written.most_common(1)[0][0] for written in ranked)
-    return Category(column.name, names, n_axes, height, column.kind == "boolean")
+    return Category(column.name, names, n_axes, height, column.kind == "boolean", has_rare)
 
 
 def _fuzzy(column: Column, scaling: Scaling) -> Fuzzy:

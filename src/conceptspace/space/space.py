@@ -214,6 +214,7 @@ class Space(Record, frozen=True):
     def out_of_season(self, values: Floats, at: int) -> Bools:
         """The rows that were collected before or after all the examples."""
         date = cast(Linear, self.dimensions[at])
+        assert date.earliest is not None and date.latest is not None
         return (values[:, at] < date.earliest) | (values[:, at] > date.latest)
 
     def _of_kind(self, kind: type) -> list[tuple[int, Any]]:

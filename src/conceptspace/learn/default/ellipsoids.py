@@ -28,4 +28,5 @@ def ellipsoid_layer(axes: Ints, means: Floats, matrices: Floats) -> Layer:
     return Layer(
         [Ellipsoid(axes, mean, matrix, _TAIL) for mean, matrix in pairs],
         np.log(matrices.diagonal(axis1=1, axis2=2)).sum(axis=1),
+        work=matrices.size,
     )

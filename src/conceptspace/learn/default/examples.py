@@ -29,10 +29,10 @@ class Examples:
     credence: Floats
 
     @classmethod
-    def of(cls, training: Training) -> "Examples":
+    def of(cls, training: Training, axes: Ints | None = None) -> "Examples":
         filled, n_concepts = training.points.filled, training.n_concepts
         information, error = evidence(filled, training.labels, training.weights, n_concepts)
-        axes = np.sort(np.argsort(-information, kind="stable")[: most_linked_axes(n_concepts)])
+        axes = _most_telling(information, training) if axes is None else axes
         # Few examples cannot tell the axes apart, so they are then taken to matter alike.
         relevance = information[axes] + error[axes].mean()
         relevance /= relevance.mean()
@@ -49,6 +49,15 @@ class Examples:
     @property
     def totals(self) -> Floats:
         return np.bincount(self.labels, self.weights, self.n_concepts).astype(float)
+
+
+def _most_telling(information: Floats, training: Training) -> Ints:
+    merits, starts = information.copy(), training.space.starts
+    # Neighbouring channels say the same, so each band's best comes before any band's second.
+    for first, last in training.space.bands:
+        band = merits[starts[first] : starts[last + 1]]
+        band[np.arange(len(band)) != band.argmax()] -= information.max()
+    return np.sort(np.argsort(-merits, kind="stable")[: most_linked_axes(training.n_concepts)])
 
 
 def _credence(scores: Floats) -> Floats:

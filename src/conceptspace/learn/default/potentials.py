@@ -1,6 +1,7 @@
 """Masses for each concept, and the salience weights and exponent under which they predict best."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,16 +23,24 @@ from conceptspace.regions.attraction import (
 )
 from conceptspace.regions.masses import Masses
 
-_STEPS = 40
 _BATCH = 96
-_RATE = 0.15
 #: Holds the log weights near their start, as strongly as this many examples would.
 _PENALTY = 3.0
 #: Bounds the loss of an example that lies among another concept's, so that it cannot steer the metric.
-_FORGIVEN = 0.02
+FORGIVEN = 0.02
 #: Axes that together make up less than this share of the distance get no weight.
 _NEGLIGIBLE = 0.03
-_TRAINING_MASSES = 3_000
+
+
+class Effort(NamedTuple):
+    steps: int
+    rate: float
+    most_masses: int
+
+
+THOROUGH = Effort(40, 0.15, 3_000)
+#: As good where the exponent is fixed and other regions share the work.
+QUICK = Effort(28, 0.2, 2_000)
 
 
 @dataclass(frozen=True)
@@ -50,7 +59,8 @@ def learn_metric(
 
     Without ``sources`` the examples attract each other, each left out of its own prediction.
     """
-    chosen = rng.permutation(len(examples))[:_TRAINING_MASSES]
+    steps, rate, most_masses = THOROUGH if free_exponent else QUICK
+    chosen = rng.permutation(len(examples))[:most_masses]
     queries, labels, weights = examples.coordinates[chosen], examples.labels[chosen], examples.weights[chosen]
     leave_out = sources is None
     sources = sources or Sources(queries, labels, weights)
@@ -60,10 +70,10 @@ def learn_metric(
     metric, momentum, energy = start.copy(), np.zeros(len(start)), np.zeros(len(start))
     tiles, masses = tiled(sources.positions), kernel_array(sources.masses, np.float32)
     owners, labels = kernel_array(sources.labels, np.int32), kernel_array(labels, np.int32)
-    rounds = -(-_STEPS * _BATCH // len(queries))
+    rounds = -(-steps * _BATCH // len(queries))
     order = np.concatenate([rng.permutation(len(queries)) for _ in range(rounds)])
     size = min(_BATCH, len(queries))
-    for step in range(1, _STEPS + 1):
+    for step in range(1, steps + 1):
         batch = order[(step - 1) * size : step * size]
         gradient = np.zeros(len(metric))
         add_metric_gradient(
@@ -78,8 +88,8 @@ def learn_metric(
         noise = np.sqrt(energy / (1 - 0.95**step))
         # Sharing part of the step size keeps axes with faint gradients from wandering.
         pace = (
-            _RATE
-            * min(1, 2 * (1 - (step - 1) / _STEPS))
+            rate
+            * min(1, 2 * (1 - (step - 1) / steps))
             / (noise + 0.3 * np.sqrt(noise @ noise / len(noise)) + 1e-7)
         )
         metric -= pace * momentum / (1 - 0.8**step)
@@ -109,7 +119,7 @@ def masses_of(examples: Examples, sources: Sources, metric: Floats) -> Layer:
         regions.append(
             Masses(examples.axes, own[first], np.maximum(masses, 1e-12).astype(np.float32), weights, exponent)
         )
-    return Layer([*regions], np.log(totals))
+    return Layer([*regions], np.log(totals), work=len(sources.masses) * int(np.count_nonzero(weights)))
 
 
 @kernel
@@ -150,7 +160,7 @@ def add_metric_gradient(
             total += pulls[j]
             own += pulls[j] * np.float32(owners[j] == label)
         share = np.float32(own / total)
-        scale = np.float32(-exponent * weights[row] / ((share + _FORGIVEN) * total))
+        scale = np.float32(-exponent * weights[row] / ((share + FORGIVEN) * total))
         steepening = np.float32(0)
         for j in range(n_masses):
             slope = scale * pulls[j] * (share - np.float32(owners[j] == label))

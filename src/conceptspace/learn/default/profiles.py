@@ -5,9 +5,9 @@ from scipy.optimize import minimize
 
 from conceptspace._compute import kernel
 from conceptspace._typing import Floats, Ints
+from conceptspace.learn.default.boosting import set_probabilities
 from conceptspace.learn.default.examples import Examples
 from conceptspace.learn.pooling import Layer
-from conceptspace.regions.attraction import LN2, exp2
 from conceptspace.regions.profile import Profile, knot_places
 
 _STEPS = 10
@@ -18,7 +18,8 @@ _ITERATIONS = 25
 def fit_profiles(examples: Examples) -> Layer:
     """A curve is a straight line plus a random walk, which is held tighter on less relevant axes."""
     coordinates, n_concepts = examples.coordinates, examples.n_concepts
-    low, high = coordinates.min(axis=0), coordinates.max(axis=0)
+    # The ends are rounded outwards, so that they are no example's own.
+    low, high = np.floor(coordinates.min(axis=0) * 4) / 4, np.ceil(coordinates.max(axis=0) * 4) / 4
     span = np.array([low, np.maximum(high, low + 1e-3)], dtype=float)
     freedom = np.sqrt((examples.relevance + 0.05) * examples.credence)
     bent = np.flatnonzero(~examples.flat)
@@ -69,24 +70,12 @@ def _logistic(terms: Floats, examples: Examples) -> tuple[Floats, Floats]:
 @kernel
 def cross_entropy(scores: Floats, labels: Ints, weights: Floats) -> float:
     """Return the weighted loss of ``scores`` (concepts, rows), and overwrite them with its gradient."""
-    n_concepts, n_rows = scores.shape
-    highest, totals = np.empty(n_rows, np.float32), np.zeros(n_rows, np.float32)
-    for row in range(n_rows):
-        highest[row] = scores[0, row]
-    for k in range(1, n_concepts):
-        for row in range(n_rows):
-            highest[row] = max(highest[row], scores[k, row])
     loss = 0.0
-    for row in range(n_rows):
-        loss += weights[row] * (highest[row] - scores[labels[row], row])
-    for k in range(n_concepts):
-        for row in range(n_rows):
-            scores[k, row] = exp2((scores[k, row] - highest[row]) * np.float32(1 / LN2))
-            totals[row] += scores[k, row]
-    for k in range(n_concepts):
-        for row in range(n_rows):
-            scores[k, row] *= weights[row] / totals[row]
-    for row in range(n_rows):
-        loss += weights[row] * np.log(totals[row])
-        scores[labels[row], row] -= weights[row]
+    set_probabilities(scores, scores)
+    for row in range(len(labels)):
+        loss -= weights[row] * np.log(scores[labels[row], row])
+        scores[labels[row], row] -= 1
+    for k in range(len(scores)):
+        for row in range(len(labels)):
+            scores[k, row] *= weights[row]
     return loss

@@ -51,7 +51,7 @@ def fit_concepts(
     layers, scores = fitted[0][0], np.concatenate([scores for _, scores in fitted], axis=1)
     checked = np.concatenate([check for _, check in jobs])
     cases = [training[checked]] if len(checked) else []
-    pooled = Pooling.fitted([scores], cases, training, len(layers)).concepts(layers, training.names)
+    pooled = Pooling.fitted([scores], cases, training, layers).concepts(layers, training.names)
     labels = training.labels[checked]
     distances = -scores[: len(domains), np.arange(len(labels)), labels]
     steepnesses = -np.log(NEAR) / _reaches(distances, labels, training.n_concepts)
