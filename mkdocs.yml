@@ -18,7 +18,7 @@ plugins:
             show_bases: false
 nav:
   - index.md
-  - Guides: [spreadsheet.md, recordings.md, reasoning.md, series.md, sentences.md, plots.md, dask.md]
+  - Guides: [spreadsheet.md, verdicts.md, recordings.md, reasoning.md, series.md, sentences.md, plots.md, dask.md]
   - Methods:
       - choosing.md
       - methods/concepts.md

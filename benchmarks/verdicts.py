@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from common import data_folder, folds, for_peers, tables
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.metrics import average_precision_score, balanced_accuracy_score
+from sklearn.metrics import average_precision_score, balanced_accuracy_score, roc_auc_score
 from sklearn.model_selection import GroupKFold, StratifiedKFold, cross_val_predict
 
 import conceptspace as cs
@@ -87,6 +87,16 @@ def audit(make, X, y, seed):
     }
 
 
+def privacy(make, X, y, seed):
+    """The AUROC with which novelty tells new rows from those that were learnt from."""
+    areas = []
+    for train, labels, test, _ in folds(X, y, seed):
+        learner = make(seed).fit(train, labels)
+        novelty = np.r_[learner.novelty(train), learner.novelty(test)]
+        areas.append(roc_auc_score(np.arange(len(novelty)) >= len(train), np.nan_to_num(novelty)))
+    return {"AUROC": np.mean(areas)}
+
+
 def field(make):
     """Rock sources, with several readings of each sample; and a rare outcome."""
     rocks = pd.read_csv(data_folder() / "field" / "toolstone.csv")
@@ -122,7 +132,7 @@ def field(make):
     print("Balanced accuracy on covid: ours {:.1%}, forest {:.1%}".format(*np.mean(scores, axis=0)))
 
 
-MEASURES = {measure.__name__: measure for measure in (known, blanks, strangers, audit)}
+MEASURES = {measure.__name__: measure for measure in (known, blanks, strangers, audit, privacy)}
 
 
 def main():

@@ -87,3 +87,15 @@ def test_novelty_hardly_tells_the_examples_from_new_cases():
     X = rng.normal(size=(1800, 6)) + 2 * (np.arange(6) == y[:, None])
     novelty = cs.ConceptClassifier().fit(X[:900], y[:900]).novelty(X)
     assert roc_auc_score(np.arange(1800) >= 900, novelty) < 0.65
+
+
+def test_dates_of_collection_are_stored_by_the_month():
+    rng = np.random.default_rng(0)
+    labels = np.arange(60) % 2
+    days = pd.date_range("2024-05-07", periods=60)
+    table = pd.DataFrame({"length": labels + rng.normal(size=60), "collected": days})
+    date = cs.ConceptClassifier().fit(table, labels).model_.space.dimensions[1]
+    assert pd.to_datetime([date.earliest, date.latest], unit="D").tolist() == [
+        pd.Timestamp("2024-05-01"),
+        pd.Timestamp("2024-08-01"),
+    ]

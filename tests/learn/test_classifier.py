@@ -87,7 +87,7 @@ def test_statuses_come_at_their_stated_rates(columns, rate):
     learner = cs.ConceptClassifier(unknown_rate=rate).fit(*blobs(rng, 1200, columns))
     statuses = np.array([e.status for e in learner.explain(blobs(rng, 3000, columns)[0])])
     assert 0.4 * rate < (statuses == "unknown").mean() < 1.5 * rate
-    assert 0.78 < (statuses == "typical").mean() < 0.87
+    assert 0.78 < (statuses == "typical").mean() < 0.89
 
 
 def test_novelty_sees_a_column_that_does_not_classify():

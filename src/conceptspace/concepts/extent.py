@@ -52,6 +52,8 @@ class Extent(Record, frozen=True):
     log_quantiles: np.ndarray | None = None
     #: On ``axes``, as the examples had it before any shrinking. Only updating needs it.
     covariance: np.ndarray | None = None
+    #: How many examples a mass stands for, at least.
+    rows_per_mass: int = 1
 
     def check(self, space: Space) -> None:
         require_array(self.centre, (space.n_axes,), "extent's centres")
@@ -61,6 +63,7 @@ class Extent(Record, frozen=True):
         require((self.whitening.diagonal() > 0).all(), "The extent's own weights must be positive.")
         require((self.spread > 0).all(), "The extent's spreads must be positive.")
         require_positive(self.reach, "reach")
+        require_positive(self.rows_per_mass, "rows per mass")
         require_positive(self.steepness, "steepness")
         if self.covariance is not None:
             require_array(self.covariance, self.whitening.shape, "extent's covariances")
@@ -83,7 +86,7 @@ class Extent(Record, frozen=True):
             tiles = tiled((anchors - centre) @ self.whitening.T)
             _nearest_squares(kernel_array(whitened, np.float32), tiles, len(anchors), local)
             # Gaps that so many examples leave by chance must not dent the membership.
-            grain = min(10 / len(anchors), 0.3)
+            grain = min(10 / (len(anchors) * self.rows_per_mass), 0.3)
             squares = np.maximum(local, grain) ** 0.7 * (squares + 1) ** 0.3 - grain**0.7
         if len(self.axes) < len(self.centre):
             rest = np.delete((filled - self.centre) / self.spread, self.axes, axis=1)

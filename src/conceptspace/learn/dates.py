@@ -26,12 +26,19 @@ def settle_dates(points: Points, labels: Ints | None) -> Points:
     if len(collected) in (0, len(dimensions)):
         return points
     for at in collected:
-        values = points.values[:, at]
-        dimensions[at] = dimensions[at].replace(
-            earliest=float(np.nanmin(values)), latest=float(np.nanmax(values)), levels=None
-        )
+        earliest, latest = _span(dimensions[at], points.values[:, at])
+        dimensions[at] = dimensions[at].replace(earliest=earliest, latest=latest, levels=None)
     points = points.space.replace(dimensions=tuple(dimensions)).encode(points)
     return refilled(points).encode(points)
+
+
+def _span(dimension: Dimension, values: Floats) -> tuple[float, float]:
+    """The first and last value. Dates go out to whole months, since either end may be one row's."""
+    ends = np.array([np.nanmin(values), np.nanmax(values)])
+    if isinstance(dimension, Linear) and dimension.form == "date":
+        months = np.floor(ends).astype("datetime64[D]").astype("datetime64[M]") + np.array([0, 1])
+        ends = months.astype("datetime64[D]").astype(float)
+    return float(ends[0]), float(ends[1])
 
 
 def _is_collection(dimension: Dimension, values: Floats, labels: Ints | None) -> bool:

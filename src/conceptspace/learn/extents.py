@@ -12,6 +12,7 @@ from conceptspace.learn.training import Training
 from conceptspace.learn.usual import learn_usual
 from conceptspace.model import ConceptModel
 from conceptspace.space import Circular, Space
+from conceptspace.space.limits import LEAST_ROWS
 
 _SAMPLE_ROWS = 20_000
 _SALIENCE_ROWS = 64
@@ -19,14 +20,21 @@ _SALIENCE_ROWS = 64
 _LEAST_FOR_COVARIANCE = 10
 
 
-def describe(training: Training, mass_axes: Ints | None, anonymous: bool) -> list[tuple[Usual, Extent]]:
-    """Each concept's usual values and extent. Given the axes of its masses, those show how far it reaches."""
+def describe(
+    training: Training, mass_axes: Ints | None, anonymous: bool, stored: bool
+) -> list[tuple[Usual, Extent]]:
+    """Each concept's usual values and extent. Given the axes of its masses, those show how far it reaches.
+
+    A fold's model is not ``stored``, so it needs neither rounding nor what updating uses.
+    """
     sample = training.sample(max(_SAMPLE_ROWS, 20 * training.n_concepts), np.random.default_rng(0))
     axes = linked_axes(sample) if mass_axes is None else mass_axes
     extents = learn_extents(sample, axes, is_two_valued(sample.points.coordinates), mass_axes is not None)
     if anonymous:
+        extents = [extent.replace(rows_per_mass=LEAST_ROWS) for extent in extents]
+    if anonymous and stored:
         extents = [_with_covariance(extent, sample[sample.labels == k]) for k, extent in enumerate(extents)]
-    return list(zip(learn_usual(training, anonymous), extents, strict=True))
+    return list(zip(learn_usual(training, anonymous and stored), extents, strict=True))
 
 
 def _with_covariance(extent: Extent, own: Training) -> Extent:

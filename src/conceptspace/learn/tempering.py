@@ -12,8 +12,9 @@ from conceptspace.learn.checks import Check
 from conceptspace.model import ConceptModel
 from conceptspace.model.calibration import MISSING_KNOTS, Tempering, missing_shares
 
-#: How many blanked copies of the held-out examples are scored; fewer if they are wide.
-_BLANKED_ROWS, _LEAST_BLANKED_ROWS, _BLANKED_CELLS = 3_000, 400, 100_000
+#: How many blanked copies of the held-out examples are scored: more of many examples, fewer of wide ones.
+_COPIES_EACH, _BLANKED_ROWS = 6, (3_000, 6_000)
+_LEAST_BLANKED_ROWS, _BLANKED_CELLS = 400, 100_000
 #: The most scores of unblanked examples that are fitted to.
 _MOST_SCORES = 60_000
 #: L2 penalties: on the log sharpness for complete rows, and on each step of the curves from there.
@@ -32,7 +33,8 @@ def fit_tempering(
     """``pooled`` says that the scores of complete rows are calibrated already."""
     importance = _importance(model)
     n_checked = sum(len(check.cases) for check in checks)
-    n_blanked = int(np.clip(_BLANKED_CELLS // model.space.n_axes, _LEAST_BLANKED_ROWS, _BLANKED_ROWS))
+    wanted = np.clip(_COPIES_EACH * n_checked, *_BLANKED_ROWS)
+    n_blanked = int(np.clip(_BLANKED_CELLS // model.space.n_axes, _LEAST_BLANKED_ROWS, wanted))
     stride = n_checked * len(model) // _MOST_SCORES + 1
 
     def scored(check: Check) -> tuple[Floats, Floats, Ints, Floats]:

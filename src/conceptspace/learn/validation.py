@@ -140,7 +140,7 @@ class HeldOutPass:
         return Trial(
             draft,
             training.space,
-            describe(training, None if masses is None else masses.axes, draft.anonymous and fold is None),
+            describe(training, None if masses is None else masses.axes, draft.anonymous, stored=fold is None),
         )
 
     def _model_of(self, trial: Trial) -> ConceptModel:
